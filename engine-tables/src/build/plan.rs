@@ -1,0 +1,81 @@
+//! What a build will take.
+
+use shakmaty::Color;
+
+use crate::{
+    Material,
+    index::{Half, Layout},
+    row::Row,
+};
+
+/// The tables that a build needs, split by whether the folder has them.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Plan {
+    /// Those that are there and sound.
+    pub finished: Vec<Material>,
+    /// The others, each after all that it depends on.
+    pub to_build: Vec<Estimate>,
+}
+
+impl Plan {
+    /// The rows left to solve.
+    pub fn work(&self) -> u64 {
+        self.to_build.iter().map(|table| table.work).sum()
+    }
+
+    /// About the most memory in use at one time, in bytes.
+    pub fn memory(&self) -> u64 {
+        self.to_build.iter().map(|table| table.memory).max().unwrap_or(0)
+    }
+
+    /// About the space that the new files take, in bytes.
+    pub fn disk(&self) -> u64 {
+        self.to_build.iter().map(|table| table.disk).sum()
+    }
+}
+
+/// What one table takes, its dependencies aside.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The table.
+    pub material: Material,
+    /// The rows of 64 positions to solve.
+    pub work: u64,
+    /// About the most memory in use at one time, in bytes.
+    pub memory: u64,
+    /// About the file's length, in bytes.
+    pub disk: u64,
+}
+
+impl Estimate {
+    /// Estimates from the number of positions alone.
+    pub fn of(material: Material) -> Estimate {
+        /// Peak memory over one array of a pawnless table with as many men: the arrays, their
+        /// falls and logs, and with pawns the tables that promotions lead to.
+        const ARRAYS_WITHOUT_PAWNS: u64 = 9;
+        const ARRAYS_WITH_PAWNS: u64 = 20;
+        const FIXED_MEMORY: u64 = 32 << 20;
+        const DISK_PER_ROW: u64 = 12;
+
+        let rows = |half: Half| Layout::new(half).rows() as u64;
+        let work = halves(material).map(|half| rows(half) * half.slices().len() as u64).sum();
+        let held_rows = match material.pawns() {
+            0 => halves(material).map(rows).max().unwrap_or(0) * ARRAYS_WITHOUT_PAWNS,
+            _ => (10 << (6 * (material.men() - 2))) * ARRAYS_WITH_PAWNS,
+        };
+        Estimate {
+            material,
+            work,
+            memory: FIXED_MEMORY + held_rows * size_of::<Row>() as u64,
+            disk: work * DISK_PER_ROW,
+        }
+    }
+}
+
+/// The halves that need solving.
+pub(super) fn halves(material: Material) -> impl Iterator<Item = Half> {
+    let winners = Color::ALL.into_iter().take(if material.is_symmetric() { 1 } else { 2 });
+    winners.map(move |winner| Half::new(material, winner)).filter(|half| !half.is_hopeless())
+}

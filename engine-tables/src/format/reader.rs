@@ -1,0 +1,223 @@
+//! Opens a table file, and unpacks its blocks after checking them.
+
+use std::{
+    fs::File,
+    ops::Range,
+    path::{Path, PathBuf},
+};
+
+use fearless_simd::{Level, dispatch};
+use memmap2::Mmap;
+
+use super::{
+    FRESH_ROWS, FreshBlock, LADDER_ROWS, LadderBlock, Parsed,
+    bytes::span,
+    container, frames, fresh,
+    sections::{self, Directory, Entry, Info, Numbering},
+    table_path,
+};
+use crate::{
+    Damage, Error, Material, Records, Result,
+    index::{Half, Layout, Pawns, Side},
+    row::Row,
+    steps::Step,
+};
+
+/// Where a table's bytes are.
+#[derive(Clone, Debug)]
+pub(crate) enum Source {
+    File(PathBuf),
+    BuiltIn(&'static [u8]),
+}
+
+enum Bytes {
+    Mapped(Mmap),
+    BuiltIn(&'static [u8]),
+}
+
+impl Bytes {
+    fn map(path: &Path) -> std::io::Result<Bytes> {
+        let file = File::open(path)?;
+        #[expect(unsafe_code)]
+        // SAFETY: the mapping is sound while nobody writes to the file. Builds never do:
+        // they rename a finished file into place.
+        let map = unsafe { Mmap::map(&file) };
+        map.map(Bytes::Mapped)
+    }
+
+    fn all(&self) -> &[u8] {
+        match self {
+            Bytes::Mapped(map) => map,
+            Bytes::BuiltIn(bytes) => bytes,
+        }
+    }
+}
+
+pub(crate) struct TableFile {
+    bytes: Bytes,
+    path: PathBuf,
+    name: String,
+    level: Level,
+    pub info: Info,
+    pub records: Records,
+    /// By the side to move. A bare king's wins have none.
+    parts: [Option<Part>; 2],
+}
+
+/// One side to move of one half.
+pub(crate) struct Part {
+    pub turn: Side,
+    pub layout: Layout,
+    directory: Directory,
+    numbering: Numbering,
+}
+
+impl Part {
+    /// The slice's number, given its folded pawns.
+    pub fn find(&self, pawns: Pawns) -> Option<usize> {
+        self.directory.slices.binary_search(&pawns).ok()
+    }
+
+    pub fn fresh_number(&self, slice: usize, row: usize) -> usize {
+        self.numbering.fresh(slice, row)
+    }
+
+    pub fn ladders_number(&self, slice: usize, row: usize) -> usize {
+        self.numbering.ladders(slice, row)
+    }
+
+    /// The rows that share a block of `size` rows with `row`.
+    fn block_rows(&self, row: usize, size: usize) -> Range<usize> {
+        let first = row / size * size;
+        first..self.layout.rows().min(first + size)
+    }
+}
+
+impl TableFile {
+    pub fn open(source: &Source, material: Material, level: Level) -> Result<TableFile> {
+        let (bytes, path) = match source {
+            Source::File(path) => (Bytes::map(path).map_err(Error::io(path))?, path.clone()),
+            Source::BuiltIn(bytes) => {
+                (Bytes::BuiltIn(bytes), table_path(Path::new("(built in)"), material))
+            }
+        };
+        match read_sections(bytes.all(), material) {
+            Err(damage) => Err(Error::Damaged { path, damage }),
+            Ok((info, records, parts)) => Ok(TableFile {
+                bytes,
+                path,
+                name: material.to_string(),
+                level,
+                info,
+                records,
+                parts,
+            }),
+        }
+    }
+
+    pub fn len(&self) -> u64 {
+        self.bytes.all().len() as u64
+    }
+
+    /// Whether the file speaks for this side of this half, be it only that nobody mates.
+    pub fn stores(&self, half: Half, turn: Side) -> bool {
+        self.info.half(turn) == half
+    }
+
+    pub fn part(&self, turn: Side) -> Option<&Part> {
+        self.parts[turn].as_ref()
+    }
+
+    pub fn check_every_block(&self) -> Result<()> {
+        for part in self.parts.iter().flatten() {
+            for number in 0..part.directory.slices.len() * part.numbering.per_slice {
+                self.block(part, number)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The block of values at clock 0 that holds `row`; `None` if there is no mate in it.
+    pub fn fresh(&self, part: &Part, slice: usize, row: usize) -> Result<Option<FreshBlock>> {
+        let block = self.block(part, part.fresh_number(slice, row))?;
+        if block.is_empty() {
+            return Ok(None);
+        }
+        let (pawns, rows) = (part.directory.slices[slice], part.block_rows(row, FRESH_ROWS));
+        let decoded = frames::unpack(block).and_then(|content| {
+            dispatch!(self.level, simd => {
+                let legal = part.layout.legal_lanes(pawns, rows, part.turn);
+                fresh::decode(simd, &content, &legal, part.turn)
+            })
+        });
+        self.or_malformed(decoded).map(Some)
+    }
+
+    /// The block of ladders that holds `row`.
+    pub fn ladders(&self, part: &Part, slice: usize, row: usize) -> Result<LadderBlock> {
+        let span = part.block_rows(row, LADDER_ROWS);
+        let block = self.block(part, part.ladders_number(slice, row))?;
+        let mut rows = vec![Row::NO_MATE; span.len()];
+        for (first, rows) in span.step_by(FRESH_ROWS).zip(rows.chunks_mut(FRESH_ROWS)) {
+            if let Some(fresh) = self.fresh(part, slice, first)? {
+                rows.copy_from_slice(&fresh.rows);
+            }
+        }
+        self.or_malformed(
+            frames::unpack(block).and_then(|content| LadderBlock::decode(&content, rows)),
+        )
+    }
+
+    /// The ladder of a cell that holds a mate, from the top down to the least stored budget.
+    pub fn steps<'a>(&self, block: &'a LadderBlock, row: usize, lane: usize) -> Result<&'a [Step]> {
+        self.or_malformed(block.steps(row % LADDER_ROWS, lane))
+    }
+
+    fn block(&self, part: &Part, number: usize) -> Result<&[u8]> {
+        let file = self.bytes.all();
+        let at = part.directory.entries_offset + (number * Entry::BYTES) as u64;
+        let entry =
+            self.or_malformed(span(file, at, Entry::BYTES as u64).and_then(Entry::decode))?;
+        span(file, entry.offset, entry.length.into())
+            .ok()
+            .filter(|block| {
+                entry.checksum
+                    == Entry::checksum(&self.name, part.turn, number, entry.offset, block)
+            })
+            .ok_or_else(|| self.damaged(Damage::Checksum("a block")))
+    }
+
+    fn or_malformed<T>(&self, parsed: Parsed<T>) -> Result<T> {
+        parsed.map_err(|_| self.damaged(Damage::Malformed("a block")))
+    }
+
+    fn damaged(&self, damage: Damage) -> Error {
+        Error::Damaged { path: self.path.clone(), damage }
+    }
+}
+
+type Contents = (Info, Records, [Option<Part>; 2]);
+
+fn read_sections(file: &[u8], material: Material) -> std::result::Result<Contents, Damage> {
+    let sections = container::sections(file, &sections::KNOWN)?;
+    let find = |tag| {
+        let section = sections.iter().find(|section| section.tag == tag);
+        section.map(|section| section.content).ok_or(Damage::Malformed("the list of sections"))
+    };
+    let info = Info::decode(find(sections::INFO)?, material)?;
+    let records = sections::decode_records(find(sections::RECORDS)?)
+        .map_err(|_| Damage::Malformed("the section of records"))?;
+
+    let mut parts = [None, None];
+    for turn in Side::BOTH.into_iter().filter(|&turn| !info.half(turn).is_hopeless()) {
+        let malformed = |_| Damage::Malformed("a list of slices");
+        let directory =
+            Directory::decode(find(sections::PARTS[turn])?, info.half(turn)).map_err(malformed)?;
+        let layout = Layout::new(info.half(turn));
+        let numbering = Numbering::new(layout.rows());
+        let entries = directory.slices.len().saturating_mul(numbering.per_slice * Entry::BYTES);
+        span(file, directory.entries_offset, entries as u64).map_err(malformed)?;
+        parts[turn] = Some(Part { turn, layout, directory, numbering });
+    }
+    Ok((info, records, parts))
+}

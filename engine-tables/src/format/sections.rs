@@ -1,0 +1,204 @@
+//! What the sections hold, and the entries that locate the blocks.
+
+use shakmaty::{Bitboard, ByColor, Color};
+
+use super::{
+    FRESH_ROWS, LADDER_ROWS, LEAST_BUDGET, Malformed, Parsed,
+    bytes::{Input, put_text, put_varint},
+    container::Tag,
+    require,
+};
+use crate::{
+    Damage, Material, Record, Records, Shares, WinnerRecords,
+    index::{Half, Pawns, Side},
+    value::RULE_PLIES,
+};
+
+pub(super) const INFO: Tag = *b"INFO";
+pub(super) const RECORDS: Tag = *b"recs";
+/// By the side to move: the stored colour's wins, and its losses.
+pub(super) const PARTS: [Tag; 2] = [*b"WINS", *b"LOSS"];
+pub(super) const KNOWN: [Tag; 4] = [INFO, RECORDS, PARTS[0], PARTS[1]];
+
+const VALUE_BYTES: u64 = 1;
+/// The numbers that this release writes, and the only ones it reads.
+const PARAMETERS: [(&str, u64); 5] = [
+    ("plies in the rule", RULE_PLIES as u64),
+    ("bytes in a value", VALUE_BYTES),
+    ("as the least stored budget", LEAST_BUDGET as u64),
+    ("rows in a fresh block", FRESH_ROWS as u64),
+    ("rows in a ladder block", LADDER_ROWS as u64),
+];
+
+/// What a file is a table of.
+#[derive(Clone, Copy)]
+pub(crate) struct Info {
+    pub material: Material,
+    /// The colour to move in the positions it holds.
+    pub stored: Color,
+}
+
+impl Info {
+    /// The half in which the stored colour is `turn`.
+    pub fn half(self, turn: Side) -> Half {
+        Half::new(self.material, self.stored ^ (turn == Side::Loser))
+    }
+
+    pub(super) fn encode(self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        put_text(&mut bytes, &self.material.to_string());
+        bytes.push(self.stored.char() as u8);
+        for (_, number) in PARAMETERS {
+            put_varint(&mut bytes, number);
+        }
+        bytes
+    }
+
+    pub(super) fn decode(bytes: &[u8], material: Material) -> Result<Info, Damage> {
+        let malformed = |_| Damage::Malformed("the INFO section");
+        let mut input = Input(bytes);
+        let name = input.text().map_err(malformed)?;
+        if name != material.to_string() {
+            return Err(Damage::Misnamed(
+                name.chars().take(20).flat_map(char::escape_debug).collect(),
+            ));
+        }
+        let stored = input.u8().and_then(|c| Color::from_char(c.into()).ok_or(Malformed));
+        let stored = stored.map_err(malformed)?;
+        for (what, known) in PARAMETERS {
+            let found: u64 = input.varint().map_err(malformed)?;
+            if found != known {
+                return Err(Damage::Newer(format!("{found} {what}")));
+            }
+        }
+        Ok(Info { material, stored })
+    }
+}
+
+/// A `WINS` or `LOSS` section.
+pub(super) struct Directory {
+    /// Where the part's entries begin.
+    pub entries_offset: u64,
+    /// In ascending order.
+    pub slices: Vec<Pawns>,
+}
+
+impl Directory {
+    pub fn encode(&self) -> Vec<u8> {
+        let sets = self.slices.iter().flat_map(|pawns| Side::BOTH.map(|side| pawns.of(side).0));
+        let numbers = std::iter::once(self.entries_offset).chain(sets);
+        numbers.flat_map(u64::to_le_bytes).collect()
+    }
+
+    pub fn decode(bytes: &[u8], half: Half) -> Parsed<Directory> {
+        let mut input = Input(bytes);
+        let entries_offset = input.u64()?;
+        let mut slices = Vec::new();
+        while !input.is_empty() {
+            let pawns = Pawns::new(Bitboard(input.u64()?), Bitboard(input.u64()?));
+            require(half.has_slice(pawns) && slices.last() < Some(&pawns))?;
+            slices.push(pawns);
+        }
+        Ok(Directory { entries_offset, slices })
+    }
+}
+
+/// Where a block is. One with no mate in it has no bytes.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Entry {
+    pub offset: u64,
+    pub length: u32,
+    pub checksum: u32,
+}
+
+impl Entry {
+    pub const BYTES: usize = 16;
+
+    /// It covers which block this is, so a sound block in the wrong place fails too.
+    pub fn checksum(name: &str, turn: Side, number: usize, offset: u64, block: &[u8]) -> u32 {
+        let mut hasher = crc32fast::Hasher::new();
+        hasher.update(name.as_bytes());
+        hasher.update(&PARTS[turn]);
+        hasher.update(&(number as u64).to_le_bytes());
+        hasher.update(&offset.to_le_bytes());
+        hasher.update(block);
+        hasher.finalize()
+    }
+
+    pub fn encode(self, bytes: &mut Vec<u8>) {
+        bytes.extend(self.offset.to_le_bytes());
+        bytes.extend(self.length.to_le_bytes());
+        bytes.extend(self.checksum.to_le_bytes());
+    }
+
+    pub fn decode(bytes: &[u8]) -> Parsed<Entry> {
+        let mut input = Input(bytes);
+        Ok(Entry { offset: input.u64()?, length: input.u32()?, checksum: input.u32()? })
+    }
+}
+
+/// How a part's entries are numbered: slice by slice, the fresh blocks and then the ladders.
+#[derive(Clone, Copy)]
+pub(super) struct Numbering {
+    fresh_blocks: usize,
+    pub per_slice: usize,
+}
+
+impl Numbering {
+    pub fn new(rows: usize) -> Numbering {
+        let fresh_blocks = rows.div_ceil(FRESH_ROWS);
+        Numbering { fresh_blocks, per_slice: fresh_blocks + rows.div_ceil(LADDER_ROWS) }
+    }
+
+    pub fn fresh(self, slice: usize, row: usize) -> usize {
+        slice * self.per_slice + row / FRESH_ROWS
+    }
+
+    pub fn ladders(self, slice: usize, row: usize) -> usize {
+        slice * self.per_slice + self.fresh_blocks + row / LADDER_ROWS
+    }
+}
+
+pub(super) fn encode_records(records: &Records) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    for color in Color::ALL {
+        let shares = records.shares[color];
+        for number in [shares.wins, shares.draws, shares.losses, shares.distinct_ladders] {
+            put_varint(&mut bytes, number);
+        }
+        bytes.push(records.winners[color].is_some().into());
+        if let Some(all) = &records.winners[color] {
+            for record in [&all.longest_fresh, &all.longest, &all.most_outcomes, &all.highest_cost]
+            {
+                put_varint(&mut bytes, record.value.into());
+                put_text(&mut bytes, &record.fen);
+            }
+        }
+    }
+    bytes
+}
+
+pub(super) fn decode_records(bytes: &[u8]) -> Parsed<Records> {
+    fn record(input: &mut Input) -> Parsed<Record> {
+        Ok(Record { value: input.varint()?, fen: input.text()?.to_owned() })
+    }
+    let input = &mut Input(bytes);
+    let (mut shares, mut winners) = (ByColor::default(), ByColor::default());
+    for color in Color::ALL {
+        shares[color] = Shares {
+            wins: input.varint()?,
+            draws: input.varint()?,
+            losses: input.varint()?,
+            distinct_ladders: input.varint()?,
+        };
+        if input.u8()? != 0 {
+            winners[color] = Some(WinnerRecords {
+                longest_fresh: record(input)?,
+                longest: record(input)?,
+                most_outcomes: record(input)?,
+                highest_cost: record(input)?,
+            });
+        }
+    }
+    Ok(Records { winners, shares })
+}

@@ -1,0 +1,151 @@
+//! Packs solved rows into blocks, and lays the blocks out in a file.
+
+use std::io::{self, Seek, SeekFrom, Write};
+
+use fearless_simd::{Level, dispatch};
+use shakmaty::{Bitboard, Color};
+
+use super::{
+    FRESH_ROWS, LADDER_ROWS,
+    container::{self, Section},
+    frames, fresh, ladders,
+    sections::{self, Directory, Entry, Info, Numbering},
+};
+use crate::{
+    Material, Records,
+    index::{Half, Layout, Pawns, Side},
+    row::Row,
+    steps::Ladders,
+};
+
+/// zstd's optimal parser pays on fresh blocks. Ladders have few repeats for it to find.
+const FRESH_LEVEL: i32 = 11;
+const LADDER_LEVEL: i32 = 1;
+
+/// The blocks of up to [`LADDER_ROWS`] rows.
+pub(crate) struct PackedRows {
+    fresh: Vec<Vec<u8>>,
+    ladders: Vec<u8>,
+}
+
+impl PackedRows {
+    pub fn new(
+        level: Level,
+        rows: &[Row],
+        legal: &[Bitboard],
+        ladders: &Ladders,
+    ) -> io::Result<PackedRows> {
+        let tree = &ladders.tree;
+        let settled =
+            (0..tree.len() as u32).map(|ladder| tree.top(ladder).budget).max().unwrap_or(0);
+        let mut packed = PackedRows { fresh: Vec::new(), ladders: Vec::new() };
+        for (rows, legal) in rows.chunks(FRESH_ROWS).zip(legal.chunks(FRESH_ROWS)) {
+            let streams = dispatch!(level, simd => fresh::encode(simd, rows, legal, settled));
+            packed
+                .fresh
+                .push(streams.map_or(Ok(Vec::new()), |streams| pack(streams, FRESH_LEVEL))?);
+        }
+        if packed.fresh.iter().any(|block| !block.is_empty()) {
+            packed.ladders = pack(ladders::encode(ladders), LADDER_LEVEL)?;
+        }
+        Ok(packed)
+    }
+}
+
+fn pack<const N: usize>(streams: [Vec<u8>; N], level: i32) -> io::Result<Vec<u8>> {
+    frames::pack(&streams.each_ref().map(Vec::as_slice), level)
+}
+
+/// Writes the header last, so that an unfinished file never looks like a table.
+pub(crate) struct TableWriter<W> {
+    output: W,
+    written: u64,
+    info: Info,
+    name: String,
+    parts: [Option<PartWriter>; 2],
+}
+
+struct PartWriter {
+    slices: Vec<Pawns>,
+    numbering: Numbering,
+    entries: Vec<Entry>,
+}
+
+impl<W: Write + Seek> TableWriter<W> {
+    pub fn new(output: W, material: Material, stored: Color) -> io::Result<TableWriter<W>> {
+        let info = Info { material, stored };
+        let parts = Side::BOTH.map(|turn| {
+            let half = Some(info.half(turn)).filter(|half| !half.is_hopeless())?;
+            let (slices, numbering) = (half.slices(), Numbering::new(Layout::new(half).rows()));
+            Some(PartWriter {
+                entries: vec![Entry::default(); slices.len() * numbering.per_slice],
+                slices,
+                numbering,
+            })
+        });
+        let sections = 2 + parts.iter().flatten().count();
+        let mut writer =
+            TableWriter { output, written: 0, info, name: material.to_string(), parts };
+        writer.append(&vec![0; container::header_bytes(sections)])?;
+        Ok(writer)
+    }
+
+    /// Whether the file keeps this side of this half.
+    pub fn stores(&self, half: Half, turn: Side) -> bool {
+        self.info.half(turn) == half
+    }
+
+    pub fn add_slice(&mut self, turn: Side, pawns: Pawns, packed: &[PackedRows]) -> io::Result<()> {
+        let foreign = || io::Error::other("a slice that is not of this table");
+        let mut part = self.parts[turn].take().ok_or_else(foreign)?;
+        let slice = part.slices.binary_search(&pawns).map_err(|_| foreign())?;
+        // The hot blocks of a slice lie together, ahead of the cold ones.
+        let fresh = packed.iter().flat_map(|rows| &rows.fresh).enumerate();
+        let fresh = fresh.map(|(at, block)| (part.numbering.fresh(slice, at * FRESH_ROWS), block));
+        let ladders = packed.iter().map(|rows| &rows.ladders).enumerate();
+        let ladders =
+            ladders.map(|(at, block)| (part.numbering.ladders(slice, at * LADDER_ROWS), block));
+        for (number, block) in fresh.chain(ladders) {
+            let offset = self.append(block)?;
+            part.entries[number] = Entry {
+                offset,
+                length: block.len() as u32,
+                checksum: Entry::checksum(&self.name, turn, number, offset, block),
+            };
+        }
+        self.parts[turn] = Some(part);
+        Ok(())
+    }
+
+    /// Returns the file's length.
+    pub fn finish(mut self, records: &Records) -> io::Result<u64> {
+        let mut contents = vec![
+            (sections::INFO, self.info.encode()),
+            (sections::RECORDS, sections::encode_records(records)),
+        ];
+        for turn in Side::BOTH {
+            if let Some(part) = self.parts[turn].take() {
+                let mut entries = Vec::new();
+                part.entries.iter().for_each(|entry| entry.encode(&mut entries));
+                let directory =
+                    Directory { entries_offset: self.append(&entries)?, slices: part.slices };
+                contents.push((sections::PARTS[turn], directory.encode()));
+            }
+        }
+        let mut sections = Vec::new();
+        for (tag, content) in &contents {
+            sections.push(Section { tag: *tag, offset: self.append(content)?, content });
+        }
+        self.output.seek(SeekFrom::Start(0))?;
+        self.output.write_all(&container::header(&sections, self.written))?;
+        self.output.flush()?;
+        Ok(self.written)
+    }
+
+    /// Returns where the bytes begin.
+    fn append(&mut self, bytes: &[u8]) -> io::Result<u64> {
+        self.output.write_all(bytes)?;
+        self.written += bytes.len() as u64;
+        Ok(self.written - bytes.len() as u64)
+    }
+}

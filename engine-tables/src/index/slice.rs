@@ -1,0 +1,130 @@
+//! Halves and pawn slices: the pieces of a table that are solved alone.
+
+use shakmaty::{Bitboard, Color, Square};
+
+use super::{Side, Symmetry, sets};
+use crate::{
+    Material,
+    material::{Force, Kind},
+};
+
+/// Where the pawns stand, with the winner playing up the board.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Pawns([u64; 2]);
+
+impl Pawns {
+    #[inline(always)]
+    pub fn new(winner: Bitboard, loser: Bitboard) -> Pawns {
+        Pawns([winner.0, loser.0])
+    }
+
+    #[inline(always)]
+    pub fn of(self, side: Side) -> Bitboard {
+        Bitboard(self.0[side])
+    }
+
+    #[inline(always)]
+    pub fn all(self) -> Bitboard {
+        self.of(Side::Winner) | self.of(Side::Loser)
+    }
+
+    #[inline]
+    pub fn mirrored(self) -> Pawns {
+        Pawns(self.0.map(|set| Bitboard(set).flip_horizontal().0))
+    }
+
+    /// The one of this and its mirror image that tables hold, and the way there.
+    #[inline]
+    pub fn folded(self) -> (Pawns, Symmetry) {
+        match self.mirrored() {
+            mirrored if mirrored < self => (mirrored, Symmetry::MIRROR_FILES),
+            _ => (self, Symmetry::IDENTITY),
+        }
+    }
+
+    /// Grows with every pawn move.
+    pub fn advancement(self) -> u32 {
+        let ranks = |side: Side| {
+            let pawns = self.of(side).into_iter();
+            pawns.map(move |pawn| side.color().relative_rank(pawn.rank()) as u32)
+        };
+        Side::BOTH.into_iter().flat_map(ranks).sum()
+    }
+}
+
+/// The half of a table that asks whether the first of these forces can mate the second.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Half([Force; 2]);
+
+impl Half {
+    pub fn new(material: Material, winner: Color) -> Half {
+        Half([material.force(winner), material.force(!winner)])
+    }
+
+    pub fn force(self, side: Side) -> Force {
+        self.0[side]
+    }
+
+    /// The table, and the winner's colour in it.
+    pub fn table(self) -> (Material, Color) {
+        Material::between(self.force(Side::Winner), self.force(Side::Loser))
+    }
+
+    /// A bare king never mates, so such a half is neither solved nor stored.
+    pub fn is_hopeless(self) -> bool {
+        self.force(Side::Winner).men() == 0
+    }
+
+    pub fn has_pawns(self, side: Side) -> bool {
+        self.force(side).count(Kind::Pawn) > 0
+    }
+
+    /// Whether [`Half::slices`] lists these pawns.
+    pub fn has_slice(self, pawns: Pawns) -> bool {
+        let expected = Side::BOTH.map(|side| self.force(side).count(Kind::Pawn));
+        Side::BOTH.map(|side| pawns.of(side).count()) == expected
+            && pawns.of(Side::Winner).is_disjoint(pawns.of(Side::Loser))
+            && pawns.all().is_disjoint(Bitboard::BACKRANKS)
+            && pawns <= pawns.mirrored()
+    }
+
+    /// Every placement of the pawns, mirror images once, in ascending order.
+    pub fn slices(self) -> Vec<Pawns> {
+        let [winner, loser] = Side::BOTH.map(|side| {
+            let sets = sets::all(self.force(side).count(Kind::Pawn)).iter().copied();
+            sets.filter(|set| set.is_disjoint(Bitboard::BACKRANKS)).collect::<Vec<_>>()
+        });
+        let pairs = winner
+            .iter()
+            .flat_map(|&ours| loser.iter().map(move |&theirs| Pawns::new(ours, theirs)));
+        pairs.filter(|&pawns| self.has_slice(pawns)).collect()
+    }
+}
+
+/// The positions of a half that have their pawns on the same squares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Slice {
+    pub half: Half,
+    pub pawns: Pawns,
+}
+
+impl Slice {
+    /// The square matters only for a pawn.
+    pub fn with(mut self, side: Side, kind: Kind, square: Square) -> Slice {
+        self.half.0[side] = self.half.0[side].with(kind);
+        if kind == Kind::Pawn {
+            self.pawns.0[side] |= Bitboard::from(square).0;
+        }
+        self
+    }
+
+    pub fn without_piece(mut self, side: Side, kind: Kind) -> Slice {
+        self.half.0[side] = self.half.0[side].without(kind);
+        self
+    }
+
+    pub fn without_pawn(mut self, side: Side, square: Square) -> Slice {
+        self.pawns.0[side] &= !Bitboard::from(square).0;
+        self.without_piece(side, Kind::Pawn)
+    }
+}

@@ -1,0 +1,254 @@
+//! The loser's half of a layer: the greatest of the wins that a move reaches.
+
+use fearless_simd::{prelude::*, u8x64};
+use once_cell::sync::Lazy;
+use shakmaty::{Bitboard, Square, attacks};
+
+use super::{Exits, Frame, falls::Falls, journal::Journal};
+use crate::{
+    index::{Group, Men, Side, piece_attacks, rank_of},
+    row::{Cells, Row},
+};
+
+/// For a move from one square to another, 0 in the lanes where the mover's own king is in
+/// the way, and all ones in the rest.
+static UNBLOCKED: Lazy<Vec<[Row; 64]>> = Lazy::new(|| {
+    let unblocked =
+        |path: Bitboard| Row(Square::ALL.map(|s| if path.contains(s) { 0 } else { !0 }));
+    let from = |from: Square| Square::ALL.map(|to| unblocked(attacks::between(from, to)));
+    Square::ALL.into_iter().map(from).collect()
+});
+
+pub(super) struct Defence<'a> {
+    frame: Frame<'a>,
+    exits: &'a Exits,
+    unblocked: &'static [[Row; 64]],
+}
+
+/// What stays the same in a chunk from layer to layer.
+pub(super) struct Ground {
+    first_sheet: usize,
+    /// By row, with the loser to move.
+    legal: Vec<Bitboard>,
+    /// By row, the greatest win after a pawn move. Empty if the loser has none.
+    after_pawn_moves: Vec<Row>,
+}
+
+/// The men of the row at hand. Rows come in order, so its sheet seldom changes.
+struct Cursor {
+    sheet: usize,
+    offset: usize,
+    men: Men,
+}
+
+impl<'a> Defence<'a> {
+    pub fn new(frame: Frame<'a>, exits: &'a Exits) -> Defence<'a> {
+        Defence { frame, exits, unblocked: &UNBLOCKED }
+    }
+
+    /// Cells where a loser's man shares a square with a winner's hold no position, so they get
+    /// the win after that capture: whole rows for the pieces, single lanes for the king.
+    #[inline(always)]
+    pub fn prepare<S: Simd>(&self, simd: S, chunk: usize, win: &mut [Row]) -> Ground {
+        let Frame { layout, pawns, .. } = self.frame;
+        let sheets = self.frame.chunk_sheets(chunk);
+        let pawn_rows = if self.exits.has_pawn_moves() { win.len() } else { 0 };
+        let mut ground = Ground {
+            first_sheet: sheets.start,
+            legal: vec![Bitboard::EMPTY; win.len()],
+            after_pawn_moves: vec![Row::ZERO; pawn_rows],
+        };
+        for (within, sheet) in sheets.enumerate() {
+            let mut men = layout.sheet_men(pawns, sheet);
+            let attackers = men.side(Side::Winner);
+            if !layout.is_sheet_used(&men, sheet) || attackers.intersects(pawns.of(Side::Loser)) {
+                continue;
+            }
+            let victims = attackers.without(men.king);
+            let first_row = within * layout.sheet_stride;
+            let rows = &mut win[first_row..][..layout.sheet_rows()];
+            for (offset, row) in rows.iter_mut().enumerate() {
+                layout.place(&mut men, Side::Loser, offset);
+                if layout.is_position(&men) {
+                    ground.legal[first_row + offset] = men.legal_lanes(Side::Loser);
+                    if let Some(after) = ground.after_pawn_moves.get_mut(first_row + offset) {
+                        *after = Row::of(self.exits.best_pawn_move(simd, &men));
+                    }
+                } else if let Some(square) = (attackers & men.pieces(Side::Loser)).single_square()
+                    && layout.stand_apart(&men, Side::Loser)
+                    && let Some(child) = self.exits.capture(&men, square)
+                {
+                    *row = Row::of(child.row(simd, &men.without(Side::Winner, square)));
+                }
+            }
+            for square in victims & !attacks::king_attacks(men.king) {
+                if let Some(child) = self.exits.capture(&men, square) {
+                    let legal = &ground.legal[first_row..];
+                    child.copy_lane(layout, men.without(Side::Winner, square), square, legal, rows);
+                }
+            }
+        }
+        ground
+    }
+
+    #[inline(always)]
+    pub fn find_checkmates<S: Simd>(
+        &self,
+        simd: S,
+        ground: &Ground,
+        win: &[Row],
+        loss: &mut [Row],
+        journal: &mut Journal,
+    ) {
+        let mut cursor = self.cursor(ground);
+        for (row, loss) in loss.iter_mut().enumerate() {
+            *loss = Row::NO_MATE;
+            // Legal for the loser to move in but not for the winner: the loser is in check.
+            let checks = ground.legal[row] & win[row].load(simd).lanes_holding(0);
+            if checks.is_empty() {
+                continue;
+            }
+            let ceiling = u8x64::marking(simd, checks) & 1;
+            if let Some((mates, _)) = self.undercut(ground, win, row, ceiling, &mut cursor) {
+                let cells = u8x64::marking(simd, !mates);
+                *loss = Row::of(cells);
+                journal.record(row, mates, cells);
+            }
+        }
+    }
+
+    /// Looks again at the rows with a move to one of the `fallen` wins; at all, given `None`.
+    #[inline(always)]
+    #[expect(clippy::too_many_arguments, reason = "borrows of separate parts of a chunk")]
+    pub fn step<S: Simd>(
+        &self,
+        simd: S,
+        ground: &Ground,
+        win: &[Row],
+        fallen: Option<&[u32]>,
+        loss: &mut [Row],
+        journal: &mut Journal,
+        falls: &mut Falls,
+    ) {
+        let stirred = match fallen {
+            Some([]) => return,
+            Some(fallen) => self.rows_with_a_move_to(fallen, win.len()),
+            None => vec![Bitboard::FULL; win.len() / 64],
+        };
+        let mut cursor = self.cursor(ground);
+        for (word, rows) in stirred.into_iter().enumerate() {
+            for bit in rows {
+                let row = word * 64 + bit as usize;
+                if ground.legal[row].is_empty() {
+                    continue;
+                }
+                let old = loss[row].load(simd);
+                let ceiling = old & u8x64::marking(simd, ground.legal[row]);
+                let Some((lanes, greatest)) = self.undercut(ground, win, row, ceiling, &mut cursor)
+                else {
+                    continue;
+                };
+                // No legal move, and no checkmate either: a stalemate.
+                let lanes = lanes & !greatest.lanes_holding(0);
+                if lanes.any() {
+                    let new = old.replacing(lanes, greatest);
+                    loss[row] = Row::of(new);
+                    journal.record(row, lanes, new);
+                    let defenders = cursor.men.pieces(Side::Loser);
+                    falls.push(cursor.sheet, cursor.offset, defenders, Row::of(new));
+                }
+            }
+        }
+    }
+
+    /// A bit for each row. It ignores blockers, so it may have too many.
+    #[inline(always)]
+    fn rows_with_a_move_to(&self, fallen: &[u32], rows: usize) -> Vec<Bitboard> {
+        let layout = self.frame.layout;
+        let groups = layout.groups(Side::Loser);
+        let is_one_word = matches!(groups, [] | [Group { men: 1, .. }]);
+        if !is_one_word && fallen.len() * 8 > rows {
+            return vec![Bitboard::FULL; rows / 64];
+        }
+        let mut stirred = vec![Bitboard::EMPTY; rows / 64];
+        let mut men = Men::new(Square::A1, self.frame.pawns);
+        for &row in fallen {
+            let row = row as usize;
+            stirred[row / 64].0 |= 1 << (row % 64);
+            layout.place(&mut men, Side::Loser, layout.split_row(row).1);
+            for group in groups {
+                let set = men[(Side::Loser, group.kind)];
+                let base = row - rank_of(set) * group.stride;
+                for from in set {
+                    let targets = piece_attacks(group.kind, from, Bitboard::EMPTY) & !set;
+                    if group.men == 1 && group.stride == 1 {
+                        stirred[row / 64] |= targets;
+                        continue;
+                    }
+                    for to in targets {
+                        let other = base + rank_of(set.without(from).with(to)) * group.stride;
+                        stirred[other / 64].0 |= 1 << (other % 64);
+                    }
+                }
+            }
+        }
+        stirred
+    }
+
+    #[inline(always)]
+    fn cursor(&self, ground: &Ground) -> Cursor {
+        Cursor {
+            sheet: 0,
+            offset: 0,
+            men: self.frame.layout.sheet_men(self.frame.pawns, ground.first_sheet),
+        }
+    }
+
+    /// The lanes in which every move leads to a win below `ceiling`, and the greatest such win:
+    /// 0 with no legal move. It gives up as soon as no lane can, and else leaves `cursor` on `row`.
+    #[inline(always)]
+    fn undercut<S: Simd>(
+        &self,
+        ground: &Ground,
+        win: &[Row],
+        row: usize,
+        ceiling: u8x64<S>,
+        cursor: &mut Cursor,
+    ) -> Option<(Bitboard, u8x64<S>)> {
+        let (simd, layout) = (ceiling.simd, self.frame.layout);
+        let mut greatest = win[row].load(simd).greatest_neighbour();
+        if let Some(after) = ground.after_pawn_moves.get(row) {
+            greatest = greatest.max(after.load(simd));
+        }
+        let mut lanes = greatest.max(ceiling).lanes_unlike(greatest);
+        if lanes.is_empty() {
+            return None;
+        }
+
+        let (sheet, offset) = layout.split_row(row);
+        if sheet != cursor.sheet && layout.sheet_rows() > 1 {
+            cursor.men = layout.sheet_men(self.frame.pawns, ground.first_sheet + sheet);
+        }
+        (cursor.sheet, cursor.offset) = (sheet, offset);
+        let men = &mut cursor.men;
+        layout.place(men, Side::Loser, offset);
+        let (occupied, open) = (men.occupied(), !men.side(Side::Loser).with(men.king));
+
+        for group in layout.groups(Side::Loser) {
+            let set = men[(Side::Loser, group.kind)];
+            let base = row - rank_of(set) * group.stride;
+            for from in set {
+                let (rest, unblocked) = (set.without(from), &self.unblocked[from as usize]);
+                for to in piece_attacks(group.kind, from, occupied) & open {
+                    let after = win[base + rank_of(rest.with(to)) * group.stride].load(simd);
+                    greatest = greatest.max(after & unblocked[to as usize].load(simd));
+                }
+                lanes = greatest.max(ceiling).lanes_unlike(greatest);
+                if lanes.is_empty() {
+                    return None;
+                }
+            }
+        }
+        Some((lanes, greatest))
+    }
+}

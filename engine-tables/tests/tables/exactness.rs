@@ -1,0 +1,151 @@
+//! The generator against the reference solver, the verifier and published figures.
+
+use std::{collections::BTreeMap, sync::Mutex, thread};
+
+use clockmate_tables::{Clock, Coverage, Material};
+use shakmaty::{Board, Chess, Color, EnPassantMode, Position, Role, Setup, Square};
+
+use crate::{
+    TABLES, material, position,
+    reference::{Reference, Sample, legal},
+};
+
+/// The same position seen another way: colours swapped, mirrored, or without pawns turned.
+fn disguised(position: &Chess, random: &mut fastrand::Rng) -> Chess {
+    let mut setup = position.to_setup(EnPassantMode::Legal);
+    if random.bool() {
+        setup.mirror();
+    }
+    let flips: [fn(&mut Board); 3] =
+        [Board::flip_horizontal, Board::flip_vertical, Board::flip_diagonal];
+    let allowed = if setup.board.pawns().any() { 1 } else { 3 };
+    flips.iter().take(allowed).filter(|_| random.bool()).for_each(|flip| flip(&mut setup.board));
+    legal(setup).unwrap()
+}
+
+fn random_position(material: Material, random: &mut fastrand::Rng) -> Chess {
+    let name = material.to_string();
+    let (white, black) = name.split_once('v').unwrap();
+    loop {
+        let mut setup = Setup { turn: Color::from_white(random.bool()), ..Setup::empty() };
+        for letter in white.chars().chain(black.to_lowercase().chars()) {
+            setup.board.set_piece_at(
+                Square::ALL[random.usize(..64)],
+                shakmaty::Piece::from_char(letter).unwrap(),
+            );
+        }
+        if let Some(position) =
+            legal(setup).filter(|p| p.board().occupied().count() == material.men())
+        {
+            return position;
+        }
+    }
+}
+
+#[test]
+fn whole_three_man_tables_and_samples_of_the_four_man_ones_match_the_reference() {
+    let compared = Mutex::new(BTreeMap::<Material, usize>::new());
+    let reference = Reference::new(1000, |(position, values): Sample| {
+        let seen =
+            disguised(&position, &mut fastrand::Rng::with_seed(position.board().occupied().0));
+        let ladder = TABLES.ladder(&seen).unwrap();
+        let found: Vec<_> = (0..100).map(|clock| ladder.at(Clock::new(clock))).collect();
+        assert_eq!(found, values, "{} {}", seen.board(), seen.turn());
+        *compared.lock().unwrap().entry(Material::of(seen.board()).unwrap()).or_default() += 1;
+    });
+
+    let queue = Mutex::new(Material::up_to(4).into_iter().zip(0..));
+    let work = || {
+        while let Some((material, seed)) = { queue.lock().unwrap().next() } {
+            let mut random = fastrand::Rng::with_seed(seed);
+            for position in (0..2000).map(|_| random_position(material, &mut random)) {
+                assert_eq!(TABLES.probe(&position).unwrap(), reference.fresh_value(&position));
+            }
+        }
+    };
+    // Each thread holds a graph of some hundred megabytes.
+    thread::scope(|scope| drop([scope.spawn(work), scope.spawn(work)]));
+
+    let mut random = fastrand::Rng::with_seed(1);
+    let positions = std::iter::repeat_with(|| random_position(material("KPvKP"), &mut random));
+    let pushed = positions.filter_map(|position| {
+        let moves = position.legal_moves().into_iter();
+        let mut children =
+            moves.filter(|m| m.role() == Role::Pawn).map(|m| position.clone().play(m).unwrap());
+        children.find(|child| child.legal_ep_square().is_some())
+    });
+    for position in pushed.take(2000) {
+        assert_eq!(
+            TABLES.probe(&position).unwrap(),
+            reference.fresh_value(&position),
+            "{}",
+            position.board()
+        );
+    }
+
+    let compared = compared.lock().unwrap();
+    for material in Material::up_to(4) {
+        let least = if material.men() == 3 { 50_000 } else { 1_000 };
+        assert!(compared[&material] > least, "{material}: {}", compared[&material]);
+    }
+    // The well-known count of legal positions, mirror images once.
+    assert_eq!(compared[&material("KPvK")], (163_328 + 168_024) / 2);
+}
+
+#[test]
+fn the_verifier_accepts_every_table() {
+    for material in Material::up_to(4) {
+        let checked = match material.men() {
+            3 => TABLES.verify(material, Coverage::Full),
+            _ => TABLES.verify(material, Coverage::Sample { positions: 3000, seed: 1 }),
+        };
+        assert!(checked.unwrap() >= 3000, "{material}");
+    }
+}
+
+#[test]
+fn the_longest_mates_are_the_published_ones() {
+    for (name, moves) in [
+        ("KQvK", 10),
+        ("KRvK", 16),
+        ("KPvK", 28),
+        ("KBBvK", 19),
+        ("KBNvK", 33),
+        ("KQvKR", 35),
+        ("KRvKN", 40),
+        ("KRvKP", 43),
+    ] {
+        let records = TABLES.records(material(name)).unwrap();
+        // In KRvKP the longest mate is the pawn's.
+        let longest = records.winners.iter().flatten().map(|wins| wins.longest_fresh.value).max();
+        assert_eq!(longest, Some(moves), "{name}");
+    }
+}
+
+#[test]
+fn king_and_pawn_has_the_published_shares_and_outcomes() {
+    let records = TABLES.records(material("KPvK")).unwrap();
+    let (white, black) = (records.shares.white, records.shares.black);
+    assert_eq!((white.wins, white.draws, white.losses), (124_960, 38_368, 0));
+    assert_eq!((black.wins, black.draws, black.losses), (0, 70_420, 97_604));
+    assert_eq!(records.winners.black, None);
+}
+
+#[test]
+fn each_record_holds_in_its_position() {
+    for material in Material::up_to(4) {
+        for wins in TABLES.records(material).unwrap().winners.iter().flatten() {
+            for record in [&wins.longest_fresh, &wins.longest] {
+                assert_eq!(
+                    TABLES.probe(&position(&record.fen)).unwrap().mate_in(),
+                    Some(record.value)
+                );
+            }
+            let ladder = TABLES.ladder(&position(&wins.most_outcomes.fen)).unwrap();
+            assert_eq!(ladder.runs().len(), wins.most_outcomes.value.into());
+            let ladder = TABLES.ladder(&position(&wins.highest_cost.fen)).unwrap();
+            let longest = ladder.runs().iter().filter_map(|run| run.value.mate_in()).max().unwrap();
+            assert_eq!(longest - ladder.fresh().mate_in().unwrap(), wins.highest_cost.value);
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! The command line: argument handling and printing.
+
+mod bench;
+mod eval;
+mod probe;
+mod tables;
+
+use std::{
+    io::{self, ErrorKind, Write},
+    path::PathBuf,
+    process::ExitCode,
+};
+
+use anyhow::Result;
+use clap::{Args, Parser, Subcommand};
+use clockmate_tables::Tablebase;
+use serde::Serialize;
+
+use crate::{
+    installed::{self, Folders},
+    uci,
+};
+
+/// A UCI chess engine with exact built-in DTM50 tablebases.
+///
+/// With no command it speaks UCI on standard input and output.
+#[derive(Parser)]
+#[command(name = "clockmate", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+#[derive(Args)]
+struct Shared {
+    /// The folder of tables; may be repeated [default: $CLOCKMATE_TABLES, or tables/ beside
+    /// the executable, or the user's data folder]
+    #[arg(long, global = true, value_name = "DIR")]
+    tables: Vec<PathBuf>,
+    /// Print one JSON object a line, and nothing else on standard output
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Search fixed positions, and print the node count and the speed
+    Bench(bench::Arguments),
+    /// Show the static evaluation, term by term
+    Eval(eval::Arguments),
+    /// Show an ending's value at every clock, its moves and its best line
+    Probe(probe::Arguments),
+    /// Build, list and check tables
+    #[command(subcommand)]
+    Tables(tables::Command),
+}
+
+/// Runs the program on the process's own arguments and streams.
+pub fn run() -> ExitCode {
+    let Cli { command, shared } = Cli::parse();
+    let result = match command {
+        None => uci::run(io::stdin().lock(), io::stdout(), shared.tables).map_err(Into::into),
+        Some(Command::Bench(arguments)) => bench::run(&arguments, &shared),
+        Some(Command::Eval(arguments)) => eval::run(&arguments, &shared),
+        Some(Command::Probe(arguments)) => probe::run(&arguments, &shared),
+        Some(Command::Tables(command)) => tables::run(&command, &shared),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        // As with `| head`: the reader has all it wants.
+        Err(error)
+            if error
+                .downcast_ref::<io::Error>()
+                .is_some_and(|e| e.kind() == ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            tell(format_args!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+impl Shared {
+    fn folders(&self) -> Folders {
+        Folders::or_default(self.tables.clone())
+    }
+
+    /// For probing: the built-in tables, and then the folders'.
+    fn open_tables(&self) -> Result<Tablebase> {
+        let mut tables = installed::built_in();
+        self.add_folders(&mut tables)?;
+        Ok(tables)
+    }
+
+    /// For looking at files: the folders' tables, and then the built-in ones.
+    fn open_files_first(&self) -> Result<Tablebase> {
+        let mut tables = Tablebase::new();
+        self.add_folders(&mut tables)?;
+        installed::add_built_in(&mut tables);
+        Ok(tables)
+    }
+
+    fn add_folders(&self, tables: &mut Tablebase) -> Result<()> {
+        match self.folders().add_to(tables).first() {
+            Some(error) => anyhow::bail!("cannot read the tables in {error}"),
+            None => Ok(()),
+        }
+    }
+}
+
+fn print_json(out: &mut impl Write, object: &impl Serialize) -> Result<()> {
+    Ok(writeln!(out, "{}", serde_json::to_string(object)?)?)
+}
+
+/// To standard error. Unlike `eprintln!`, it does not panic when that is closed.
+fn tell(message: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+/// A table's error, with what to do about it.
+fn with_advice(error: &clockmate_tables::Error) -> String {
+    match error {
+        clockmate_tables::Error::Missing(material) => {
+            format!("{error}; `clockmate tables build {material}` builds it")
+        }
+        _ => error.to_string(),
+    }
+}

@@ -1,0 +1,69 @@
+//! `clockmate tables verify`.
+
+use std::io::{self, Write};
+
+use anyhow::{Result, ensure};
+use clockmate_tables::{Coverage, Material};
+use serde_json::json;
+
+use crate::{
+    cli::{Shared, print_json, tell, with_advice},
+    machine,
+};
+
+/// A position's grandchildren lie all over its table, so the cache should hold most of one.
+const CACHE_BYTES: u64 = 6 << 30;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Tables to check [default: all that are installed]
+    #[arg(value_name = "MATERIAL")]
+    materials: Vec<Material>,
+    /// Check every position, not a sample
+    #[arg(long, conflicts_with_all = ["samples", "seed"])]
+    full: bool,
+    /// Random positions to check in each table
+    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u32).range(..=100_000_000))]
+    samples: u32,
+    /// Chooses the sample
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+}
+
+pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
+    let out = &mut io::stdout().lock();
+    let mut tables = shared.open_files_first()?;
+    let cache_bytes =
+        machine::available_memory().map_or(CACHE_BYTES, |free| CACHE_BYTES.min(free / 3));
+    let coverage = match arguments.full {
+        true => Coverage::Full,
+        false => Coverage::Sample { positions: arguments.samples as usize, seed: arguments.seed },
+    };
+    let mut materials = arguments.materials.clone();
+    if materials.is_empty() {
+        materials.extend(tables.tables().iter().map(|table| table.material));
+    }
+
+    let mut failed = 0;
+    for &material in &materials {
+        tables.set_cache_bytes(usize::try_from(cache_bytes).unwrap_or(usize::MAX));
+        let name = material.to_string();
+        match tables.verify(material, coverage).map_err(|error| with_advice(&error)) {
+            Ok(positions) if shared.json => {
+                print_json(out, &json!({ "material": name, "positions": positions }))?
+            }
+            Ok(positions) => {
+                writeln!(out, "{name:<9} sound: checksums, and {positions} positions")?
+            }
+            Err(message) => {
+                failed += 1;
+                tell(format_args!("{name:<9} {message}"));
+                if shared.json {
+                    print_json(out, &json!({ "material": name, "error": message }))?;
+                }
+            }
+        }
+    }
+    ensure!(failed == 0, "{failed} of {} tables failed", materials.len());
+    Ok(())
+}

@@ -1,0 +1,141 @@
+//! Reads FEN and EPD as clients and people write them.
+
+use shakmaty::{
+    CastlingMode, Chess, EnPassantMode, Position, PositionError, PositionErrorKinds as Kinds,
+    fen::{Fen, ParseFenError},
+};
+
+#[derive(Debug, thiserror::Error)]
+pub enum FenError {
+    #[error("the FEN is empty")]
+    Empty,
+    #[error("not a FEN: {0}")]
+    Syntax(&'static str),
+    #[error("impossible position: {0}")]
+    Impossible(&'static str),
+}
+
+/// Fields after the board may be missing. Castling rights without their rook and an en passant
+/// square without its pawn are dropped, as GUIs send both. Of EPD operations, only the
+/// counters `hmvc` and `fmvn` matter.
+pub fn parse(text: &str) -> Result<Chess, FenError> {
+    let text = text.trim().trim_matches(['"', '\'']);
+    let (head, operations) = text.split_once(';').unwrap_or((text, ""));
+    let words: Vec<&str> = head.split_whitespace().collect();
+    if words.is_empty() {
+        return Err(FenError::Empty);
+    }
+    let mut fields = ["", "w", "-", "-", "0", "1"];
+    // An operation begins with a letter; anything else in a counter's place must be a counter.
+    let counters = words.iter().skip(4).take(2).take_while(|word| !is_operation(word)).count();
+    let given = words.len().min(4 + counters);
+    fields[..given].copy_from_slice(&words[..given]);
+
+    let first_operation = words[given..].join(" ");
+    for operation in operations.split(';').chain([first_operation.as_str()]) {
+        match operation.split_whitespace().collect::<Vec<_>>()[..] {
+            ["hmvc", clock] => fields[4] = clock,
+            ["fmvn", number] => fields[5] = number,
+            _ => {}
+        }
+    }
+
+    let setup = Fen::from_ascii(fields.join(" ").as_bytes()).map_err(syntax_error)?.into_setup();
+    if setup.pockets.is_some() || setup.promoted.any() {
+        return Err(FenError::Syntax("it is of a chess variant"));
+    }
+    // This mode reads ordinary castling rights too; how castling is written is chosen on output.
+    setup
+        .position(CastlingMode::Chess960)
+        .or_else(PositionError::ignore_invalid_castling_rights)
+        .or_else(PositionError::ignore_invalid_ep_square)
+        .or_else(PositionError::ignore_impossible_check)
+        .map_err(|error| FenError::Impossible(reason(error.kinds())))
+}
+
+pub fn write(position: &Chess) -> String {
+    Fen::from_position(position, EnPassantMode::Legal).to_string()
+}
+
+/// The same position at another clock.
+pub fn with_clock(position: &Chess, clock: u32) -> Chess {
+    let mut setup = position.to_setup(EnPassantMode::Legal);
+    setup.halfmoves = clock;
+    let changed =
+        setup.position(CastlingMode::Chess960).or_else(PositionError::ignore_impossible_check);
+    // No rule of legality looks at the clock.
+    changed.unwrap_or_else(|_| position.clone())
+}
+
+fn is_operation(word: &str) -> bool {
+    word.len() > 1 && word.starts_with(|c: char| c.is_ascii_alphabetic())
+}
+
+fn syntax_error(error: ParseFenError) -> FenError {
+    FenError::Syntax(match error {
+        ParseFenError::InvalidBoard => {
+            "the board must be eight ranks of eight squares, parted by /"
+        }
+        ParseFenError::InvalidTurn => "the side to move must be w or b",
+        ParseFenError::InvalidCastling => "the castling rights must be like KQkq, HAha or -",
+        ParseFenError::InvalidEpSquare => "the en passant field must be a square or -",
+        ParseFenError::InvalidHalfmoveClock => "the halfmove clock must be a number from 0 up",
+        ParseFenError::InvalidFullmoves => "the move number must be a number from 0 up",
+        _ => "it has fields that standard chess does not",
+    })
+}
+
+fn reason(kinds: Kinds) -> &'static str {
+    let reasons = [
+        (Kinds::EMPTY_BOARD, "the board is empty"),
+        (Kinds::MISSING_KING, "a king is missing"),
+        (Kinds::TOO_MANY_KINGS, "a side has more than one king"),
+        (Kinds::PAWNS_ON_BACKRANK, "a pawn stands on the first or last rank"),
+        (Kinds::TOO_MUCH_MATERIAL, "a side has more men than promotions can give"),
+        (Kinds::OPPOSITE_CHECK, "the side not to move is in check"),
+    ];
+    let found = reasons.into_iter().find(|&(kind, _)| kinds.contains(kind));
+    found.map_or("it breaks the rules of chess", |(_, reason)| reason)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn loose_forms_read_as_the_clean_one() {
+        let board = "8/8/8/8/8/k7/2PK4/8";
+        for (rest, clean) in [
+            ("", "w - - 0 1"),
+            (" b", "b - - 0 1"),
+            ("\tw\t-\t-\t92 \r", "w - - 92 1"),
+            (" w KQkq e6 3 0", "w - - 3 1"),
+            (" w - - bm c3; id \"one; two\";", "w - - 0 1"),
+            (" w - - hmvc 96; fmvn 120;", "w - - 96 120"),
+            (" w - - 94 60 bm #21;", "w - - 94 60"),
+            (" w - -;0:+17 92:+18", "w - - 0 1"),
+        ] {
+            assert_eq!(
+                write(&parse(&format!("{board}{rest}")).unwrap()),
+                format!("{board} {clean}")
+            );
+        }
+    }
+
+    #[test]
+    fn errors_name_their_cause() {
+        for (text, cause) in [
+            (" ", "empty"),
+            ("8/8/8 w", "eight ranks"),
+            ("8/8/8/8/8/k7/2PK4/8 x", "side to move"),
+            ("8/8/8/8/8/k7/2PK4/8 w - - -3 1", "halfmove clock"),
+            ("8/8/8/8/8/k7/2PK4/8 w - - 9x 1", "halfmove clock"),
+            ("8/8/8/8/8/8/2PK4/8 w", "king is missing"),
+            ("8/8/8/8/8/k7/3K4/2P5 w", "first or last rank"),
+            ("8/8/8/8/8/k7/1P1K4/8 w", "in check"),
+        ] {
+            let message = parse(text).unwrap_err().to_string();
+            assert!(message.contains(cause), "{text}: {message}");
+        }
+    }
+}

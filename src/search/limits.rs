@@ -1,0 +1,141 @@
+//! When a search must end.
+
+use std::{
+    sync::{
+        OnceLock,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    time::{Duration, Instant},
+};
+
+use super::params::{
+    HARD_TIME_PERCENT, MOST_OF_CLOCK_PERCENT, MOVES_TO_PLAN_FOR, SOFT_TIME_PERCENT,
+};
+
+/// The first to be reached ends the search.
+#[derive(Clone, Debug, Default)]
+pub struct Limits {
+    pub depth: Option<u32>,
+    pub nodes: Option<u64>,
+    /// Stop at a mate in so many moves or fewer.
+    pub mate: Option<u32>,
+    pub move_time: Option<Duration>,
+    pub clock: Option<GameClock>,
+    /// Kept in hand for the move to reach the client.
+    pub overhead: Duration,
+    /// The times count only from [`Signals::ponder_hit`].
+    pub ponder: bool,
+}
+
+/// The mover's time.
+#[derive(Clone, Copy, Debug)]
+pub struct GameClock {
+    pub remaining: Duration,
+    pub increment: Duration,
+    pub moves_to_go: Option<u32>,
+}
+
+/// How another thread steers one search. Its time runs from when this is made.
+#[derive(Debug)]
+pub struct Signals {
+    started: Instant,
+    stopped: AtomicBool,
+    ponder_hit: OnceLock<Instant>,
+}
+
+impl Signals {
+    pub fn new() -> Signals {
+        Signals {
+            started: Instant::now(),
+            stopped: AtomicBool::new(false),
+            ponder_hit: OnceLock::new(),
+        }
+    }
+
+    pub fn stop(&self) {
+        self.stopped.store(true, Relaxed);
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.stopped.load(Relaxed)
+    }
+
+    pub fn ponder_hit(&self) {
+        self.ponder_hit.get_or_init(Instant::now);
+    }
+
+    pub fn is_ponder_hit(&self) -> bool {
+        self.ponder_hit.get().is_some()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Timer<'a> {
+    signals: &'a Signals,
+    ponder: bool,
+    soft: Option<Duration>,
+    hard: Option<Duration>,
+}
+
+impl<'a> Timer<'a> {
+    pub fn new(limits: &Limits, signals: &'a Signals) -> Timer<'a> {
+        let (soft, hard) = limits.clock.map(|clock| allot(clock, limits.overhead)).unzip();
+        // A short fixed time is not given up wholly to the overhead.
+        let fixed = limits.move_time.map(|time| time - limits.overhead.min(time / 2));
+        Timer { signals, ponder: limits.ponder, soft, hard: hard.into_iter().chain(fixed).min() }
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.signals.started.elapsed()
+    }
+
+    pub fn is_timed(&self) -> bool {
+        self.hard.is_some()
+    }
+
+    /// Whether time saved on this move can be used on later ones.
+    pub fn is_on_game_clock(&self) -> bool {
+        self.soft.is_some() && self.clock_started().is_some()
+    }
+
+    pub fn must_stop(&self) -> bool {
+        let deadline = self.hard.zip(self.clock_started());
+        self.signals.is_stopped()
+            || deadline.is_some_and(|(hard, started)| started.elapsed() >= hard)
+    }
+
+    /// Whether to begin no more work. Time spent pondering counts as thought.
+    pub fn should_stop(&self) -> bool {
+        self.must_stop()
+            || self.is_on_game_clock() && self.soft.is_some_and(|soft| self.elapsed() >= soft)
+    }
+
+    fn clock_started(&self) -> Option<&Instant> {
+        if self.ponder { self.signals.ponder_hit.get() } else { Some(&self.signals.started) }
+    }
+}
+
+/// The soft and the hard limit.
+fn allot(clock: GameClock, overhead: Duration) -> (Duration, Duration) {
+    let available = clock.remaining.saturating_sub(overhead);
+    let moves = clock.moves_to_go.unwrap_or(MOVES_TO_PLAN_FOR).clamp(1, MOVES_TO_PLAN_FOR);
+    let share = available / moves + clock.increment * 3 / 4;
+    let hard = (share * HARD_TIME_PERCENT / 100).min(available * MOST_OF_CLOCK_PERCENT / 100);
+    ((share * SOFT_TIME_PERCENT / 100).min(hard), hard)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_allotment_eats_into_the_overhead() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut time = || Duration::from_millis(random.u64(..10_000_000) >> random.u32(..24));
+        for moves_to_go in [None, Some(0), Some(1), Some(40)].repeat(250) {
+            let (remaining, increment, overhead) = (time(), time(), time());
+            let (soft, hard) = allot(GameClock { remaining, increment, moves_to_go }, overhead);
+            assert!(soft <= hard && hard <= remaining.saturating_sub(overhead));
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Scores: centipawns in the middle, and mates at both ends.
+
+use std::ops::{Add, Neg, Sub};
+
+use clockmate_tables::Value;
+
+use crate::eval::Centipawns;
+
+/// Plies from the root.
+pub type Ply = usize;
+
+/// For the side to move. A mate is counted from the root of the search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Score(i32);
+
+/// How a score relates to the truth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bound {
+    Exact,
+    /// The truth is this or better.
+    Lower,
+    /// The truth is this or worse.
+    Upper,
+}
+
+const MATE: i32 = 32_000;
+/// Leaves room for the deepest search with the longest mate of any table behind it.
+const SLOWEST_MATE: i32 = MATE - 2_000;
+
+impl Score {
+    pub const DRAW: Score = Score(0);
+    pub const INFINITY: Score = Score(MATE + 1);
+
+    pub fn centipawns(centipawns: Centipawns) -> Score {
+        Score(centipawns.clamp(1 - SLOWEST_MATE, SLOWEST_MATE - 1))
+    }
+
+    pub fn mate_in(plies: Ply) -> Score {
+        Score(MATE - plies as i32)
+    }
+
+    pub fn mated_in(plies: Ply) -> Score {
+        -Score::mate_in(plies)
+    }
+
+    /// A table's value for a position `ply` plies from the root.
+    pub fn of_value(value: Value, ply: Ply) -> Score {
+        let plies = ply + value.plies().unwrap_or(0) as Ply;
+        match value {
+            Value::Win(_) => Score::mate_in(plies),
+            Value::Draw => Score::DRAW,
+            Value::Loss(_) => Score::mated_in(plies),
+        }
+    }
+
+    pub fn is_mate(self) -> bool {
+        self.0.abs() >= SLOWEST_MATE
+    }
+
+    pub fn is_mated(self) -> bool {
+        self.0 <= -SLOWEST_MATE
+    }
+
+    pub fn plies_to_mate(self) -> Option<Ply> {
+        self.is_mate().then(|| (MATE - self.0.abs()).max(0) as Ply)
+    }
+
+    /// Full moves to mate, negative for the side that is mated.
+    pub fn moves_to_mate(self) -> Option<i32> {
+        self.plies_to_mate().map(|plies| self.0.signum() * plies.div_ceil(2) as i32)
+    }
+
+    pub fn to_centipawns(self) -> Centipawns {
+        self.0
+    }
+
+    /// For the hash table, which counts a mate from the position itself.
+    pub fn pack(self, ply: Ply) -> i16 {
+        (self.0 + if self.is_mate() { self.0.signum() * ply as i32 } else { 0 }) as i16
+    }
+
+    pub fn unpack(packed: i16, ply: Ply) -> Score {
+        let score = Score(packed.into());
+        score - if score.is_mate() { score.0.signum() * ply as i32 } else { 0 }
+    }
+}
+
+impl Neg for Score {
+    type Output = Score;
+
+    fn neg(self) -> Score {
+        Score(-self.0)
+    }
+}
+
+impl Add<Centipawns> for Score {
+    type Output = Score;
+
+    fn add(self, margin: Centipawns) -> Score {
+        Score(self.0 + margin)
+    }
+}
+
+impl Sub<Centipawns> for Score {
+    type Output = Score;
+
+    fn sub(self, margin: Centipawns) -> Score {
+        Score(self.0 - margin)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_mates_keep_their_length() {
+        assert_eq!(Score::of_value(Value::Win(141), 0).moves_to_mate(), Some(141));
+        assert_eq!(Score::of_value(Value::Loss(141), 0).moves_to_mate(), Some(-141));
+        assert_eq!((-Score::of_value(Value::Loss(140), 1)).moves_to_mate(), Some(141));
+        assert_eq!(Score::unpack(Score::mate_in(9).pack(4), 6), Score::mate_in(11));
+    }
+}

@@ -1,0 +1,104 @@
+//! What the engine says to the client.
+
+use std::{fmt::Display, io::Write};
+
+use crossbeam_channel::{Receiver, Sender};
+use shakmaty::{CastlingMode, Move, Square, uci::UciMove};
+use vampirc_uci::{UciInfoAttribute as Info, UciMessage, UciOptionConfig, UciSquare};
+
+use crate::search::{Bound, Report, Variation};
+
+/// Never blocks, so a client that is slow to read costs the search no time.
+#[derive(Clone)]
+pub struct Output(Sender<String>);
+
+/// Once the client has gone there is nobody to tell, so a failure just ends it.
+pub fn write_all(lines: &Receiver<String>, mut writer: impl Write) {
+    let _ = lines.iter().try_for_each(|line| {
+        writer.write_all((line + "\n").as_bytes()).and_then(|()| writer.flush())
+    });
+}
+
+impl Output {
+    pub fn new() -> (Output, Receiver<String>) {
+        let (sender, lines) = crossbeam_channel::unbounded();
+        (Output(sender), lines)
+    }
+
+    fn send(&self, message: impl Display) {
+        let _ = self.0.send(message.to_string());
+    }
+
+    pub fn identify(&self, options: &[UciOptionConfig]) {
+        self.send(UciMessage::id_name(concat!("Clockmate ", env!("CARGO_PKG_VERSION"))));
+        self.send(UciMessage::id_author("the Clockmate developers"));
+        options.iter().for_each(|option| self.send(option));
+        self.send(UciMessage::UciOk);
+    }
+
+    pub fn ready(&self) {
+        self.send(UciMessage::ReadyOk);
+    }
+
+    pub fn say(&self, message: impl Display) {
+        self.send(UciMessage::info_string(message.to_string().replace(char::is_control, " ")));
+    }
+
+    pub fn report(&self, report: &Report, mode: CastlingMode) {
+        let any = |name: &str, value: &dyn Display| Info::Any(name.to_owned(), value.to_string());
+        let nodes_a_second =
+            u128::from(report.nodes) * 1_000_000 / report.elapsed.as_micros().max(1);
+        for (rank, variation) in (1..).zip(&report.variations) {
+            // `Any` stands where vampirc-uci's own fields are too narrow: a mate, for one, is an `i8`.
+            let mut fields = vec![
+                any("depth", &report.depth),
+                any("seldepth", &report.selective_depth),
+                Info::MultiPv(rank),
+                any("score", &score(variation)),
+                Info::Nodes(report.nodes),
+                any("nps", &nodes_a_second),
+                Info::HashFull(report.hash_permille),
+                Info::TbHits(report.table_hits),
+                any("time", &report.elapsed.as_millis()),
+            ];
+            if !variation.moves.is_empty() {
+                fields.push(Info::Pv(
+                    variation.moves.iter().filter_map(|&play| written(play, mode)).collect(),
+                ));
+            }
+            self.send(UciMessage::Info(fields));
+        }
+    }
+
+    /// The first move of the line, and the second to ponder on.
+    pub fn best_move(&self, line: &[Move], mode: CastlingMode) {
+        let mut moves = line.iter().filter_map(|&play| written(play, mode));
+        match moves.next() {
+            Some(best_move) => self.send(UciMessage::BestMove { best_move, ponder: moves.next() }),
+            // vampirc-uci has no null move.
+            None => self.send("bestmove 0000"),
+        }
+    }
+}
+
+fn score(variation: &Variation) -> String {
+    let bound = match variation.bound {
+        Bound::Exact => "",
+        Bound::Lower => " lowerbound",
+        Bound::Upper => " upperbound",
+    };
+    match variation.score.moves_to_mate() {
+        Some(moves) => format!("mate {moves}{bound}"),
+        None => format!("cp {}{bound}", variation.score.to_centipawns()),
+    }
+}
+
+fn written(play: Move, mode: CastlingMode) -> Option<vampirc_uci::UciMove> {
+    let play = UciMove::from_move(play, mode);
+    let square = |square: Square| UciSquare::from(square.file().char(), square.rank() as u8 + 1);
+    Some(vampirc_uci::UciMove {
+        from: square(play.from()?),
+        to: square(play.to()?),
+        promotion: play.promotion().and_then(|role| role.char().to_string().parse().ok()),
+    })
+}

@@ -1,0 +1,193 @@
+//! The subcommands, their JSON and their exit statuses.
+
+use std::{fs, process::Stdio};
+
+use serde_json::{Value, json};
+
+use crate::clockmate;
+
+struct Run {
+    status: i32,
+    out: String,
+    errors: String,
+}
+
+impl Run {
+    fn objects(&self) -> Vec<Value> {
+        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+}
+
+fn run(arguments: &[&str]) -> Run {
+    let output = clockmate().args(arguments).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Run {
+        status: output.status.code().unwrap(),
+        out: text(output.stdout),
+        errors: text(output.stderr),
+    }
+}
+
+const PAWN: &str = "8/8/8/8/8/k7/2PK4/8 w - - 96 120";
+
+#[test]
+fn probe_gives_the_ladder_the_moves_and_the_line() {
+    let report = &run(&["probe", "--json", PAWN]).objects()[0];
+    assert_eq!(
+        (&report["fen"], &report["outcome"], &report["mate_in"]),
+        (&json!(PAWN), &json!("win"), &json!(22))
+    );
+    let runs = [(0, 91, 17), (92, 93, 18), (94, 95, 21), (96, 99, 22)];
+    let runs = runs.map(
+        |(from, to, moves)| json!({ "from": from, "to": to, "outcome": "win", "mate_in": moves }),
+    );
+    assert_eq!(report["ladder"], json!(runs));
+    assert_eq!(
+        report["moves"][0],
+        json!({ "uci": "c2c3", "san": "c3", "outcome": "win", "mate_in": 22, "zeroing": true })
+    );
+    let thrown =
+        json!({ "uci": "c2c4", "san": "c4", "outcome": "draw", "mate_in": null, "zeroing": true });
+    assert!(report["moves"].as_array().unwrap().contains(&thrown));
+    assert_eq!(
+        (report["line"].as_array().unwrap().len(), &report["line"][0]),
+        (43, &json!("c2c3"))
+    );
+
+    let words = run(&[&["probe"], &PAWN.split(' ').collect::<Vec<_>>()[..]].concat()).out;
+    assert!(words.contains("White mates in 22 at clock 96") && words.contains("120.c3"), "{words}");
+}
+
+#[test]
+fn a_file_reads_alike_however_it_was_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("positions");
+    let probe = |bytes: Vec<u8>| {
+        fs::write(&path, bytes).unwrap();
+        run(&["probe", "--json", "--file", path.to_str().unwrap()])
+    };
+    let clean = format!("{PAWN}\nnot a position\n8/8/8/8/8/k7/2PK4/8 b - - id \"é\";\n");
+    let expected = probe(clean.clone().into());
+    let errors: Vec<bool> =
+        expected.objects().iter().map(|object| object.get("error").is_some()).collect();
+    assert_eq!((expected.status, errors), (1, vec![false, true, false]));
+    assert!(expected.errors.contains("line 2"));
+
+    let marked = format!("\u{feff}# endings\n\n{clean}");
+    for bytes in [
+        marked.replace('\n', "\r\n").into(),
+        clean.trim().replace('\n', "\r").into(),
+        clean.chars().map(|c| c as u8).collect(),
+        marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+    ] {
+        assert_eq!(probe(bytes).out, expected.out);
+    }
+}
+
+#[test]
+fn failures_name_their_cause_and_set_the_status() {
+    for (arguments, status, says) in [
+        (&["probe", "8/8/8/8/8/k7/1P1K4/8 w"][..], 1, "in check"),
+        (&["probe", "7k/8/5K2/8/8/1r6/6R1/2Q5 b"], 1, "clockmate tables build KQRvKR"),
+        (&["probe", "--file", "no-such-file"], 1, "no-such-file"),
+        (&["probe", "--tables", "no-such-folder", PAWN], 1, "no-such-folder"),
+        (&["eval", "8/8"], 1, "eight ranks"),
+        (&["tables", "build", "KQRvKR", "--memory", "10M"], 1, "--memory"),
+        (&["tables", "build", "KXvK"], 2, "'X' is not a man"),
+        (&["tables", "build"], 2, "MATERIAL"),
+        (&["probe"], 2, "FEN"),
+    ] {
+        let run = run(arguments);
+        assert!(
+            run.status == status && run.errors.contains(says) && run.out.is_empty(),
+            "{arguments:?}: {}",
+            run.errors
+        );
+    }
+}
+
+#[test]
+fn eval_shows_the_rule_of_the_square() {
+    let report =
+        &run(&["eval", "--json", "4k3/p7/3P2K1/5p1p/8/4P1P1/5P1P/8 b - - 0 47"]).objects()[0];
+    let terms = report["terms"].as_object().unwrap();
+    assert_eq!(report["total"].as_i64(), terms.values().map(Value::as_i64).sum());
+    assert!(terms["rule_of_square"].as_i64() < Some(-400) && report["total"].as_i64() < Some(0));
+}
+
+#[test]
+fn bench_counts_the_same_nodes_every_time() {
+    let [first, second] = [(); 2].map(|()| {
+        let out = run(&["bench", "--depth", "5"]).out;
+        let [nodes, "nodes", _, "nps"] =
+            out.lines().last().unwrap().split(' ').collect::<Vec<_>>()[..]
+        else {
+            panic!("{out}")
+        };
+        nodes.parse::<u64>().unwrap()
+    });
+    assert!(first == second && first > 1000);
+}
+
+#[test]
+fn tables_are_built_listed_and_verified() {
+    let folder = tempfile::tempdir().unwrap();
+    let tables = |words: &[&str]| {
+        run(&[&["tables"], words, &["--json", "--tables", folder.path().to_str().unwrap()]]
+            .concat())
+    };
+    assert_eq!(tables(&["build", "k-kp"]).objects().len(), 5);
+    assert_eq!(tables(&["build", "--men", "3"]).objects().len(), 0);
+
+    let listed = tables(&["list"]).objects();
+    assert_eq!(
+        (listed.len(), listed.iter().filter(|table| table["built_in"] == false).count()),
+        (35, 5)
+    );
+    assert_eq!(
+        tables(&["verify", "KPvK", "--full"]).objects(),
+        [json!({ "material": "KPvK", "positions": 163_328 / 2 })]
+    );
+
+    let records = &tables(&["records", "KPvK"]).objects()[0];
+    assert_eq!(
+        (&records["white"]["longest_fresh"]["value"], &records["black"]),
+        (&json!(28), &Value::Null)
+    );
+
+    let path = folder.path().join("KRvK.dtm50");
+    fs::write(&path, &fs::read(&path).unwrap()[..300]).unwrap();
+    for command in ["list", "verify"] {
+        let run =
+            tables(&[&[command][..], if command == "verify" { &["KRvK"] } else { &[] }].concat());
+        assert!(
+            run.status == 1 && run.errors.contains("KRvK.dtm50: the file is cut short"),
+            "{}",
+            run.errors
+        );
+    }
+}
+
+#[test]
+fn a_killed_build_leaves_only_whole_tables_and_carries_on() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().to_str().unwrap();
+    let arguments = ["tables", "build", "KQvKP", "--tables", path];
+    let mut build = clockmate().args(arguments).stderr(Stdio::null()).spawn().unwrap();
+    while !folder.path().join("KQvKQ.dtm50").exists() && build.try_wait().unwrap().is_none() {
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    build.kill().unwrap();
+    build.wait().unwrap();
+
+    assert_eq!(run(&["tables", "list", "--tables", path]).status, 0);
+    let resumed = run(&arguments);
+    assert!(
+        resumed.status == 0
+            && !resumed.errors.contains("KQvKQ")
+            && !resumed.errors.contains("Replacing")
+    );
+    assert!(folder.path().join("KQvKP.dtm50").exists());
+    assert_eq!(run(&["tables", "verify", "KQvKP", "--samples", "500", "--tables", path]).status, 0);
+}
