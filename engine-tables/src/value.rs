@@ -70,9 +70,6 @@ impl Value {
     /// The value of a side that has been mated.
     pub const CHECKMATED: Value = Value::Loss(0);
 
-    /// Better than any position is.
-    pub(crate) const BEYOND_BEST: Value = Value::Win(0);
-
     /// The value without its length.
     pub fn outcome(self) -> Outcome {
         match self {

@@ -2,14 +2,14 @@
 
 use std::{
     cmp::Reverse,
-    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
     sync::{Mutex, PoisonError},
 };
 
 use fearless_simd::{Simd, dispatch};
-use rustc_hash::FxHashSet;
+
 use shakmaty::{Bitboard, ByColor, Color, Square};
 
+use super::distinct::{Distinct, hashes};
 use crate::{
     Error, Material, Record, Records, Result, Shares, WinnerRecords,
     index::{Half, Layout, Pawns, Side},
@@ -33,7 +33,8 @@ impl Census {
     }
 
     pub fn add(&mut self, counted: HalfCensus) -> Result<()> {
-        let (half, tally) = (counted.half, counted.into_tally());
+        let (half, mut tally) = (counted.half, counted.into_tally());
+        let distinct = std::mem::take(&mut tally.ladders).map(|set| set.into_hashes().len() as u64);
         // One more move would have been taken for no mate.
         if tally.extremes[LONGEST].is_some_and(|longest| longest.value == NO_MATE - 1) {
             return Err(Error::MateTooLong(self.material));
@@ -44,7 +45,7 @@ impl Census {
             self.shares[!winner].losses = tally.mates[Side::Loser];
             for (turn, color) in [(Side::Winner, winner), (Side::Loser, !winner)] {
                 self.shares[color].draws = tally.legal[turn];
-                self.shares[color].distinct_ladders += tally.ladders[turn].len() as u64;
+                self.shares[color].distinct_ladders += distinct[turn];
             }
         }
         Ok(())
@@ -85,12 +86,13 @@ impl HalfCensus {
         let tally = &self.tallies[rayon::current_thread_index().unwrap_or(0)];
         let mut tally = tally.lock().unwrap_or_else(PoisonError::into_inner);
         let firsts = dispatch!(frame.level, simd => tally.count_cells(simd, frame, turn, first, rows, legal, ladders));
-        let hashes = hashes(&ladders.tree);
-        for (ladder, cell) in firsts.into_iter().enumerate().filter(|(_, cell)| *cell != UNUSED) {
-            tally.ladders[turn].insert(hashes[ladder]);
+        let used = || firsts.iter().enumerate().filter(|(_, cell)| **cell != UNUSED);
+        for (ladder, &cell) in used() {
             let place = (turn as u8, frame.pawns, first * 64 + cell as usize);
             tally.keep_extremes(extremes(&ladders.tree, ladder as LadderId, place));
         }
+        let hashes = hashes(&ladders.tree);
+        tally.ladders[turn].extend(used().map(|(ladder, _)| hashes[ladder]));
     }
 
     fn into_tally(self) -> Tally {
@@ -101,7 +103,7 @@ impl HalfCensus {
             for (turn, ladders) in Side::BOTH.into_iter().zip(tally.ladders) {
                 total.legal[turn] += tally.legal[turn];
                 total.mates[turn] += tally.mates[turn];
-                total.ladders[turn].extend(ladders);
+                total.ladders[turn].extend(ladders.into_hashes());
             }
         }
         total
@@ -130,8 +132,8 @@ const UNUSED: u32 = u32::MAX;
 struct Tally {
     legal: [u64; 2],
     mates: [u64; 2],
-    /// As 64-bit hashes: millions of them collide about once in a million tables.
-    ladders: [FxHashSet<u64>; 2],
+
+    ladders: [Distinct; 2],
     extremes: Extremes,
 }
 
@@ -196,17 +198,6 @@ impl Tally {
             highest_cost: highest_cost?,
         })
     }
-}
-
-/// A ladder is built on one with a lower number, so one pass hashes them all.
-fn hashes(tree: &LadderTree) -> Vec<u64> {
-    let hasher = BuildHasherDefault::<DefaultHasher>::default();
-    let mut hashes = vec![0; tree.len()];
-    for ladder in 1..tree.len() as LadderId {
-        hashes[ladder as usize] =
-            hasher.hash_one((hashes[tree.below(ladder) as usize], tree.top(ladder)));
-    }
-    hashes
 }
 
 fn extremes(tree: &LadderTree, ladder: LadderId, place: Place) -> Extremes {

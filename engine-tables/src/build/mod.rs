@@ -1,6 +1,7 @@
 //! Builds tables into a folder.
 
 mod census;
+mod distinct;
 mod folder;
 mod plan;
 mod store;
@@ -10,6 +11,7 @@ mod waves;
 use std::{
     num::NonZeroUsize,
     path::{Path, PathBuf},
+    time::Duration,
 };
 
 use fearless_simd::Level;
@@ -43,11 +45,14 @@ pub enum Progress {
     /// So much more of [`Plan::work`] is done.
     Advanced(u64),
     /// The table is written.
+    #[non_exhaustive]
     Finished {
         /// The table.
         material: Material,
         /// Its file's length.
         bytes: u64,
+        /// The part of its time that went into reading the tables it depends on and solving.
+        solving: Duration,
     },
 }
 
@@ -118,11 +123,15 @@ impl Builder {
                     Standing::Absent => {}
                 }
                 report(Progress::Started(material));
-                let mut advanced = |work| report(Progress::Advanced(work));
+                let mut solving = Duration::ZERO;
+                let mut advanced = |work, time| {
+                    solving += time;
+                    report(Progress::Advanced(work));
+                };
                 let bytes = claim.write(|file, path| {
                     table::build(material, &mut store, file, path, &mut advanced)
                 })?;
-                report(Progress::Finished { material, bytes });
+                report(Progress::Finished { material, bytes, solving });
             }
             Ok(())
         })

@@ -5,6 +5,7 @@ use std::{
     io::{self, BufWriter},
     path::Path,
     sync::Arc,
+    time::{Duration, Instant},
 };
 
 use fearless_simd::dispatch;
@@ -30,13 +31,14 @@ const _: () = assert!(Log::ROWS == LADDER_ROWS, "each log becomes one block of l
 
 type Writer<'a> = TableWriter<BufWriter<&'a File>>;
 
-/// Returns the file's length. `path` is for messages.
+/// Returns the file's length. `path` is for messages. `advanced` hears of each batch of
+/// rows, and of the time that solving it took.
 pub(super) fn build(
     material: Material,
     store: &mut Store,
     file: &File,
     path: &Path,
-    advanced: &mut dyn FnMut(u64),
+    advanced: &mut dyn FnMut(u64, Duration),
 ) -> Result<u64> {
     let output = BufWriter::with_capacity(1 << 20, file);
 
@@ -65,7 +67,7 @@ fn build_half(
     store: &mut Store,
     writer: &mut Writer,
     path: &Path,
-    advanced: &mut dyn FnMut(u64),
+    advanced: &mut dyn FnMut(u64, Duration),
 ) -> Result<HalfCensus> {
     let (level, layout) = (store.level, Arc::new(Layout::new(half)));
     let stored = Side::BOTH.map(|turn| writer.stores(half, turn));
@@ -76,6 +78,7 @@ fn build_half(
         // No pawn moves further than two ranks.
         solved.retain(|(pawns, _), _| pawns.advancement() <= advancement + 2);
         for batch in slices.chunks(waves::batch_size(&layout)) {
+            let started = Instant::now();
             let mut supply = |slice: Slice, turn| match solved.get(&(slice.pawns, turn)) {
                 Some(finished) if slice.half == half => Ok(finished.clone()),
                 _ => store.get(slice, turn),
@@ -86,12 +89,20 @@ fn build_half(
                 exits.push([of(Side::Winner)?, of(Side::Loser)?]);
             }
 
-            let results = batch.par_iter().zip(exits).map(|(&pawns, exits)| {
-                let frame = Frame { level, layout: &layout, pawns };
-                let solution = solve::solve(frame, &exits)?;
-                pack(frame, solution, stored, &census).map_err(Error::io(path))
-            });
-            for (&pawns, sides) in batch.iter().zip(results.collect::<Result<Vec<_>>>()?) {
+            let frame = |pawns| Frame { level, layout: &layout, pawns };
+            let solutions = batch
+                .par_iter()
+                .zip(exits)
+                .map(|(&pawns, exits)| solve::solve(frame(pawns), &exits));
+            let solutions: Vec<Solution> = solutions.collect::<Result<_>>()?;
+            let solving = started.elapsed();
+
+            let packed = batch
+                .par_iter()
+                .zip(solutions)
+                .map(|(&pawns, solution)| pack(frame(pawns), solution, stored, &census));
+            let packed: Vec<_> = packed.collect::<io::Result<_>>().map_err(Error::io(path))?;
+            for (&pawns, sides) in batch.iter().zip(packed) {
                 for (turn, (rows, packed)) in Side::BOTH.into_iter().zip(sides) {
                     if stored[turn] {
                         writer.add_slice(turn, pawns, &packed).map_err(Error::io(path))?;
@@ -102,7 +113,7 @@ fn build_half(
                     }
                 }
             }
-            advanced((batch.len() * layout.rows()) as u64);
+            advanced((batch.len() * layout.rows()) as u64, solving);
         }
         store.release();
     }

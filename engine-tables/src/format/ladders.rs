@@ -19,7 +19,7 @@ use crate::{
 pub(super) fn encode(ladders: &Ladders) -> [Vec<u8>; 6] {
     let (tree, shortened) = shorten(&ladders.tree);
     let mut by_value = vec![Vec::<LadderId>::new(); NO_MATE.into()];
-    for &ladder in ladders.rows.as_flattened().iter().filter(|&&ladder| ladder != NEVER_MATES) {
+    for &ladder in by_lane(&ladders.rows).iter().filter(|&&ladder| ladder != NEVER_MATES) {
         by_value[usize::from(ladders.tree.top(ladder).moves)].push(shortened[ladder as usize]);
     }
 
@@ -45,6 +45,21 @@ pub(super) fn encode(ladders: &Ladders) -> [Vec<u8>; 6] {
     }
     let [pairs, escaped] = nibbles::pack(&ages);
     [groups, pairs, escaped, tops, rises, drops]
+}
+
+/// A ladder outlasts a piece's move more often than the losing king's, so cells go lane by lane.
+fn by_lane<T: Copy + Default>(rows: &[[T; 64]]) -> Vec<T> {
+    /// Rows turned at a time, so that they stay in the nearest cache.
+    const TILE: usize = 64;
+    let mut cells = vec![T::default(); rows.len() * 64];
+    for (number, tile) in rows.chunks(TILE).enumerate() {
+        for (lane, cells) in cells.chunks_mut(rows.len()).enumerate() {
+            for (cell, row) in cells[number * TILE..].iter_mut().zip(tile) {
+                *cell = row[lane];
+            }
+        }
+    }
+    cells
 }
 
 /// The ladders as they are from [`LEAST_BUDGET`] up, and each one's new name.
@@ -90,8 +105,8 @@ fn renew<T: Copy>(recent: &mut [T], age: usize) {
 
 /// A block as the reader holds it. The cells of one value are decoded when one of them is asked for.
 pub(crate) struct LadderBlock {
-    /// The values at clock 0.
-    rows: Vec<Row>,
+    /// The values at clock 0, lane by lane.
+    cells: Vec<u8>,
     ages: Vec<u8>,
     /// Each ladder's steps from the top down, and where each ladder's begin.
     steps: Vec<Step>,
@@ -107,15 +122,18 @@ struct Group {
     decoded: OnceCell<Decoded>,
 }
 
+/// Cells are counted in stretches of so many.
+const STRETCH: usize = 128;
+
 struct Decoded {
-    /// How many of the group's cells lie before each row.
-    before_row: Vec<u32>,
+    /// How many of the group's cells lie before each stretch.
+    before_stretch: Vec<u32>,
     /// Each cell's ladder, counted from the group's first.
     ladders: Vec<u16>,
 }
 
 impl LadderBlock {
-    pub(super) fn decode(content: &[u8], rows: Vec<Row>) -> Parsed<LadderBlock> {
+    pub(super) fn decode(content: &[u8], rows: &[Row]) -> Parsed<LadderBlock> {
         let [mut listed, pairs, escaped, mut tops, mut rises, mut drops] =
             frames::streams(content)?;
         let ages = nibbles::unpack(pairs, escaped)?;
@@ -148,14 +166,14 @@ impl LadderBlock {
         }
         require(nibbles::is_spent(Input(ages.get(ages_end..).ok_or(Malformed)?)))?;
         require([tops, rises, drops].iter().all(Input::is_empty))?;
-        Ok(LadderBlock { rows, ages, steps, starts, groups })
+        Ok(LadderBlock { cells: by_lane(bytemuck::cast_slice(rows)), ages, steps, starts, groups })
     }
 
     /// The most memory it can come to take.
     pub fn bytes(&self) -> usize {
-        let decoded = self.groups.len() * self.rows.len() * size_of::<u32>()
+        let decoded = self.groups.len() * self.cells.len() / STRETCH * size_of::<u32>()
             + self.ages.len() * size_of::<u16>();
-        size_of_val(&self.rows[..])
+        self.cells.len()
             + self.ages.len()
             + size_of_val(&self.steps[..])
             + size_of_val(&self.starts[..])
@@ -164,21 +182,24 @@ impl LadderBlock {
 
     /// From the top down. The cell must hold a mate.
     pub(super) fn steps(&self, row: usize, lane: usize) -> Parsed<&[Step]> {
-        let moves = self.rows[row].0[lane];
+        let cell = lane * (self.cells.len() / 64) + row;
+        let moves = self.cells[cell];
         let group = self.groups.iter().find(|group| group.moves == moves).ok_or(Malformed)?;
         let decoded = group.decoded.get_or_try_init(|| self.decode_group(group))?;
-        let before = count(&self.rows[row].0[..lane], moves);
+        let before = count(&self.cells[cell / STRETCH * STRETCH..cell], moves);
         let ladder = group.ladders.start
-            + usize::from(decoded.ladders[decoded.before_row[row] as usize + before]);
+            + usize::from(
+                decoded.ladders[decoded.before_stretch[cell / STRETCH] as usize + before],
+            );
         Ok(&self.steps[self.starts[ladder] as usize..self.starts[ladder + 1] as usize])
     }
 
     fn decode_group(&self, group: &Group) -> Parsed<Decoded> {
         let mut cells = 0;
-        let mut before_row = Vec::with_capacity(self.rows.len());
-        for row in &self.rows {
-            before_row.push(cells as u32);
-            cells += count(&row.0, group.moves);
+        let mut before_stretch = Vec::with_capacity(self.cells.len() / STRETCH);
+        for stretch in self.cells.as_chunks::<STRETCH>().0 {
+            before_stretch.push(cells as u32);
+            cells += count(stretch, group.moves);
         }
         let mut ages = Input(&self.ages[group.ages.clone()]);
         let (mut recent, mut ladders) = (Vec::<u16>::new(), Vec::with_capacity(cells));
@@ -191,11 +212,11 @@ impl LadderBlock {
             ladders.push(recent[recent.len() - 1]);
         }
         require(ages.is_empty() && recent.len() == group.ladders.len())?;
-        Ok(Decoded { before_row, ladders })
+        Ok(Decoded { before_stretch, ladders })
     }
 }
 
-/// Summed in a byte, which a row cannot overflow, so that it vectorises.
+/// Summed in a byte, which a stretch cannot overflow, so that it vectorises.
 #[inline(always)]
 fn count(cells: &[u8], value: u8) -> usize {
     cells.iter().fold(0u8, |count, &cell| count.wrapping_add(u8::from(cell == value))).into()

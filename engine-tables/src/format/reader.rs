@@ -164,7 +164,7 @@ impl TableFile {
             }
         }
         self.or_malformed(
-            frames::unpack(block).and_then(|content| LadderBlock::decode(&content, rows)),
+            frames::unpack(block).and_then(|content| LadderBlock::decode(&content, &rows)),
         )
     }
 

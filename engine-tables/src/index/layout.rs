@@ -49,7 +49,8 @@ impl Layout {
         let groups = Side::BOTH.map(|side| {
             let force = half.force(side);
             let mut groups = ArrayVec::new();
-            for kind in force.kinds().rev().filter(|&kind| kind != Kind::Pawn) {
+            // The strongest piece is innermost: it has the most moves, and packs best there.
+            for kind in force.kinds().filter(|&kind| kind != Kind::Pawn) {
                 let men = force.count(kind);
                 let group = Group { kind, men, stride: placements[side], sets: sets::all(men) };
                 groups.insert(0, group);

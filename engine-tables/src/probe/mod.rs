@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 use shakmaty::{Chess, Color, Position};
 
 pub use self::moves::{Line, RankedMove};
-pub(crate) use self::stored::Stored;
 use self::{cache::BlockCache, catalogue::Catalogue};
+pub(crate) use self::{moves::Window, stored::Stored};
 use crate::{Clock, Error, Ladder, Material, Records, Result, Value, format::Source};
 
 /// A set of tables, each opened on first use. Share one between threads.
@@ -98,7 +98,7 @@ impl Tablebase {
     /// A position's value if its clock were this one.
     pub fn probe_at(&self, position: &Chess, clock: Clock) -> Result<Value> {
         self.require_table(position)?;
-        self.value(position, clock.budget(), Value::BEYOND_BEST)
+        self.value(position, clock.budget(), Window::FULL)
     }
 
     /// Like [`Tablebase::probe`], but declines with `None` unless the value is among the small,

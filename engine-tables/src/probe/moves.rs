@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use shakmaty::{Chess, Move, Position};
 
 use super::Tablebase;
-use crate::{Clock, Error, Outcome, Result, Value, value::RULE_PLIES};
+use crate::{Clock, Error, Outcome, Result, Value, format::LEAST_BUDGET, value::RULE_PLIES};
 
 /// A legal move and what it is worth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +32,7 @@ impl Tablebase {
         for play in position.legal_moves() {
             let value = match Clock::of(position).budget() {
                 0 => Value::Draw,
-                budget => self.move_value(position, play, budget, Value::CHECKMATED)?,
+                budget => self.move_value(position, play, budget, Window::FULL)?,
             };
             ranked.push(RankedMove { play, value });
         }
@@ -45,53 +45,112 @@ impl Tablebase {
         Ok(Line { tables: self, value: self.probe(position)?, position: position.clone() })
     }
 
-    /// Exact if it is less than `enough`; otherwise the true value may be greater still.
-    pub(super) fn value(&self, position: &Chess, budget: u8, mut enough: Value) -> Result<Value> {
+    pub(super) fn value(&self, position: &Chess, budget: u8, mut window: Window) -> Result<Value> {
         if budget == 0 {
             return Ok(if position.is_checkmate() { Value::CHECKMATED } else { Value::Draw });
         }
-        if let Some(stored) = self.stored(position)? {
-            // The clock only ever moves a value towards the draw.
-            let at_least = stored.fresh.min(Value::Draw);
-            if at_least >= enough {
-                return Ok(at_least);
-            }
-            if let Some(value) = stored.value(budget)? {
-                return Ok(value);
-            }
-            enough = enough.min(stored.fresh.max(Value::Draw));
+        let Some(stored) = self.stored(position)? else {
+            return self.value_by_moves(position, budget, window);
+        };
+        if let Some(value) = stored.value_if_settled(budget).or_else(|| window.narrow(stored.fresh))
+        {
+            return Ok(value);
         }
-        self.value_by_moves(position, budget, Value::CHECKMATED, enough)
+        let laddered = stored.value(budget.max(LEAST_BUDGET))?;
+        if budget >= LEAST_BUDGET {
+            return Ok(laddered);
+        }
+        if let Some(value) = window.narrow(laddered) {
+            return Ok(value);
+        }
+        if budget > 1 {
+            return self.value_by_moves(position, budget, window);
+        }
+        // A mate in one would have been settled, so every quiet move draws.
+        let mut moves = position.legal_moves();
+        if moves.iter().any(|play| !play.is_zeroing()) {
+            window.floor = window.floor.max(Value::Draw);
+        }
+        moves.retain(|play| play.is_zeroing());
+        self.best_of(position, &moves, budget, window)
     }
 
-    /// Exact if it lies between `floor` and `enough`. The budget is not 0.
+    /// The budget is not 0.
     pub(crate) fn value_by_moves(
         &self,
         position: &Chess,
         budget: u8,
-        floor: Value,
-        enough: Value,
+        window: Window,
     ) -> Result<Value> {
         let moves = position.legal_moves();
         if moves.is_empty() && !position.is_check() {
             return Ok(Value::Draw);
         }
-        let mut best = floor;
-        for play in moves {
-            best = best.max(self.move_value(position, play, budget, best)?);
-            if best >= enough {
-                break;
-            }
-        }
-        Ok(best)
+        self.best_of(position, &moves, budget, window)
     }
 
-    /// Exact if it is greater than `floor`; otherwise the true value may be less still.
-    fn move_value(&self, position: &Chess, play: Move, budget: u8, floor: Value) -> Result<Value> {
+    fn best_of(
+        &self,
+        position: &Chess,
+        moves: &[Move],
+        budget: u8,
+        mut window: Window,
+    ) -> Result<Value> {
+        for &play in moves {
+            if window.floor >= window.ceiling {
+                break;
+            }
+            window.floor = window.floor.max(self.move_value(position, play, budget, window)?);
+        }
+        Ok(window.floor)
+    }
+
+    fn move_value(
+        &self,
+        position: &Chess,
+        play: Move,
+        budget: u8,
+        window: Window,
+    ) -> Result<Value> {
         let mut child = position.clone();
         child.play_unchecked(play);
         let budget = if play.is_zeroing() { RULE_PLIES } else { budget - 1 };
-        Ok(self.value(&child, budget, floor.after_best_move())?.for_last_mover())
+        let window = Window {
+            floor: window.ceiling.after_best_move(),
+            ceiling: window.floor.after_best_move(),
+        };
+        Ok(self.value(&child, budget, window)?.for_last_mover())
+    }
+}
+
+/// As in alpha-beta: an answer strictly inside is exact, and one at or beyond an edge is a bound.
+#[derive(Clone, Copy)]
+pub(crate) struct Window {
+    floor: Value,
+    ceiling: Value,
+}
+
+impl Window {
+    /// No value lies beyond it.
+    pub const FULL: Window = Window { floor: Value::CHECKMATED, ceiling: Value::Win(0) };
+
+    /// For a value known to be at most `ceiling`: is it `at_least` this, and if so what?
+    pub fn between(at_least: Value, ceiling: Value) -> Window {
+        Window { floor: at_least.just_worse(), ceiling }
+    }
+
+    /// Takes in the value with more plies left: fewer can only move it towards the draw.
+    /// Returns an answer if that settles it.
+    fn narrow(&mut self, with_more_plies: Value) -> Option<Value> {
+        let (least, most) = (with_more_plies.min(Value::Draw), with_more_plies.max(Value::Draw));
+        if most <= self.floor || most == least {
+            return Some(most);
+        }
+        if least >= self.ceiling {
+            return Some(least);
+        }
+        self.ceiling = self.ceiling.min(most);
+        None
     }
 }
 
@@ -102,17 +161,11 @@ fn tie_break(play: Move, value: Value) -> bool {
 
 impl Line<'_> {
     fn best_move(&self) -> Result<Move> {
-        let clock = Clock::of(&self.position);
+        let (clock, window) = (Clock::of(&self.position), Window::between(self.value, self.value));
         let mut moves = self.position.legal_moves();
         moves.sort_by_key(|&play| tie_break(play, self.value));
         for play in moves {
-            if self.tables.move_value(
-                &self.position,
-                play,
-                clock.budget(),
-                self.value.just_worse(),
-            )? == self.value
-            {
+            if self.tables.move_value(&self.position, play, clock.budget(), window)? == self.value {
                 return Ok(play);
             }
         }

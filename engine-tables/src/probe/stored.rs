@@ -33,14 +33,10 @@ impl Stored<'_> {
         (budget >= self.settled).then_some(self.fresh)
     }
 
-    /// `None` if the budget is below what ladders hold.
-    pub fn value(&self, budget: u8) -> Result<Option<Value>> {
-        match self.value_if_settled(budget) {
-            None if budget >= LEAST_BUDGET => {
-                self.read_ladder(|turn, steps| turn.value(steps::cell_at(steps, budget)))
-            }
-            value => Ok(value),
-        }
+    /// Reads the ladder. The budget is at least [`LEAST_BUDGET`].
+    pub fn value(&self, budget: u8) -> Result<Value> {
+        let value = self.read_ladder(|turn, steps| turn.value(steps::cell_at(steps, budget)))?;
+        Ok(value.unwrap_or(Value::Draw))
     }
 
     /// Shows `read` the side to move and the steps from the top down. A draw has no ladder.

@@ -126,20 +126,45 @@ impl<'a> Attack<'a> {
             if !layout.is_sheet_used(&men, sheet) || own.intersects(pawns.of(Side::Loser)) {
                 continue;
             }
-            for_each_winner_move(
-                layout,
-                &men,
-                sheet,
-                #[inline(always)]
-                |step| {
-                    self.offer_falls(simd, previous, step, own, scratch);
-                },
-            );
+            self.offer_moves(simd, previous, &men, sheet, scratch);
             if first && self.exits.has_pawn_moves() {
                 self.offer_pawn_moves(simd, men, scratch);
             }
             self.settle(simd, within * layout.sheet_stride, own, scratch, target);
         }
+    }
+
+    #[inline(always)]
+    fn offer_moves<S: Simd>(
+        &self,
+        simd: S,
+        previous: &Layer,
+        men: &Men,
+        sheet: usize,
+        scratch: &mut Scratch,
+    ) {
+        let (layout, own) = (self.frame.layout, men.side(Side::Winner));
+        if layout.sheet_rows() > 1 {
+            return for_each_winner_move(
+                layout,
+                men,
+                sheet,
+                #[inline(always)]
+                |step| self.offer_falls(simd, previous, step, own, scratch),
+            );
+        }
+        // The loser has no piece to stand in the way, and the one row stays in registers.
+        let mut least = Row::NO_MATE.load(simd);
+        for_each_winner_move(
+            layout,
+            men,
+            sheet,
+            #[inline(always)]
+            |step| {
+                least = least.min(previous.only_row(step.sheet).load(simd).unfolded(step.symmetry))
+            },
+        );
+        scratch.offer(0, least);
     }
 
     #[inline(always)]

@@ -96,7 +96,28 @@ impl<'a> Layer<'a> {
 
     #[inline(always)]
     pub fn of_sheet(&self, sheet: usize) -> (&'a [Place], &'a [Row]) {
-        self.chunks[sheet >> self.sheet_bits].of_sheet(sheet & ((1 << self.sheet_bits) - 1))
+        let (falls, sheet) = self.locate(sheet);
+        falls.of_sheet(sheet)
+    }
+
+    #[inline(always)]
+    fn locate(&self, sheet: usize) -> (&'a Falls, usize) {
+        (&self.chunks[sheet >> self.sheet_bits], sheet & ((1 << self.sheet_bits) - 1))
+    }
+
+    /// For sheets of one row: that row if it fell, and else one with no mate. Which it is cannot
+    /// be foreseen, so there is no branch.
+    #[inline(always)]
+    pub fn only_row(&self, sheet: usize) -> &Row {
+        let (falls, sheet) = self.locate(sheet);
+        let Some(&start) = falls.starts.get(sheet) else {
+            return &Row::NO_MATE;
+        };
+        // The next sheets will want the rows behind it, and there are too many such streams for
+        // the processor to notice.
+        prefetch_index::prefetch_index(&falls.rows, start as usize + 3);
+        let has_fallen = falls.starts.get(sheet + 1) != Some(&start);
+        std::hint::select_unpredictable(has_fallen, &falls.rows[start as usize], &Row::NO_MATE)
     }
 }
 

@@ -10,7 +10,9 @@ use rayon::prelude::*;
 use shakmaty::{Chess, Move, Position};
 
 use crate::{
-    Clock, Error, Material, Result, Tablebase, Value, format::LEAST_BUDGET, probe::Stored,
+    Clock, Error, Material, Result, Tablebase, Value,
+    format::LEAST_BUDGET,
+    probe::{Stored, Window},
     value::RULE_PLIES,
 };
 
@@ -21,7 +23,7 @@ const FROM_LADDERS: usize = LEAST_BUDGET as usize + 2;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Coverage {
-    /// So many random ones; the same seed gives the same positions.
+    /// So many different random ones, or all if there are fewer; the same seed gives the same positions.
     Sample {
         /// How many.
         positions: usize,
@@ -56,8 +58,11 @@ impl Tablebase {
         let claim = Worth::stored(&stored, position)?;
         let moves = position.legal_moves();
         let mut best = Worth::before_any_move(position, moves.is_empty());
+        let mut refutation = None;
         for play in moves {
-            best.raise(&self.move_worth(position, play, Some((&claim, &best)))?);
+            let beside = Beside { claim: &claim, best: &best, refutation: &mut refutation };
+            let worth = self.move_worth(position, play, Some(beside))?;
+            best.raise(&worth);
         }
         let wrong_at = |budget: usize| {
             let clock = Clock::new(u32::from(RULE_PLIES) - budget as u32);
@@ -75,8 +80,7 @@ impl Tablebase {
                 Some(plies) if plies as usize > budget => self.value_by_moves(
                     position,
                     budget as u8,
-                    claimed.just_worse(),
-                    proven.max(Value::Draw),
+                    Window::between(claimed, proven.max(Value::Draw)),
                 )?,
                 _ => proven,
             };
@@ -93,7 +97,7 @@ impl Tablebase {
         &self,
         position: &Chess,
         play: Move,
-        beside: Option<(&Worth, &Worth)>,
+        mut beside: Option<Beside>,
     ) -> Result<Worth> {
         let mut child = position.clone();
         child.play_unchecked(play);
@@ -104,16 +108,31 @@ impl Tablebase {
                 false => for_mover(&Worth::stored(&stored, &child)?),
             });
         }
-        let replies = child.legal_moves();
+        let mut replies = child.legal_moves();
+        let refutation = beside.as_ref().and_then(|beside| *beside.refutation);
+        if let Some(at) = replies.iter().position(|&reply| Some(reply) == refutation) {
+            replies.swap(0, at);
+        }
         let mut best_reply = Worth::before_any_move(&child, replies.is_empty());
         for reply in replies {
             best_reply.raise(&self.move_worth(&child, reply, None)?);
-            if beside.is_some_and(|(claim, best)| for_mover(&best_reply).is_idle(claim, best)) {
+            if let Some(beside) = &mut beside
+                && for_mover(&best_reply).is_idle(beside.claim, beside.best)
+            {
+                *beside.refutation = Some(reply);
                 return Ok(Worth::constant(Value::CHECKMATED));
             }
         }
         Ok(for_mover(&best_reply))
     }
+}
+
+/// What is known of a position while its moves are gone through.
+struct Beside<'a> {
+    claim: &'a Worth,
+    best: &'a Worth,
+    /// The reply that last showed a move to be idle. It often does for the next.
+    refutation: &'a mut Option<Move>,
 }
 
 /// A value at each budget, as a number that grows with the side to move's prospects:

@@ -1,6 +1,7 @@
 //! The legal positions of a material, found without the index.
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 use shakmaty::{
     Board, CastlingMode, Chess, Color, File, Piece, PositionError, Role, Setup, Square,
 };
@@ -24,23 +25,34 @@ pub(super) fn all(material: Material, turn: Color) -> impl ParallelIterator<Item
     })
 }
 
-/// Uniformly random positions, ordered so that those that share blocks come together.
+/// Random placements, each with the black king all along two ranks. Positions that close share
+/// their blocks, which makes checking them several times faster.
 pub(super) fn sample(
     material: Material,
     turn: Color,
     count: usize,
     seed: u64,
 ) -> impl ParallelIterator<Item = Chess> {
+    const KING_SQUARES: u64 = 16;
     let pieces = pawns_first(material);
+    let black_king = 6 * (pieces.len() - material.pawns() - 2);
     let mut random = fastrand::Rng::with_seed(seed);
-    let placements = std::iter::repeat_with(|| random.u64(..1 << (6 * pieces.len())));
-    let legal = placements.filter(|&placement| position(&pieces, placement, turn).is_some());
-    let mut placements: Vec<u64> = legal.take(count).collect();
-    placements.sort_unstable();
+    let (mut placements, mut drawn) = (Vec::new(), FxHashSet::default());
+    let all = 1 << (6 * pieces.len());
+    while placements.len() < count && (drawn.len() as u64) < all / KING_SQUARES {
+        let first = random.u64(..all) & !((KING_SQUARES - 1) << black_king);
+        if drawn.insert(first) {
+            let beside = (0..KING_SQUARES).map(|step| first | step << black_king);
+            placements
+                .extend(beside.filter(|&placement| position(&pieces, placement, turn).is_some()));
+        }
+    }
+    placements.truncate(count);
+    placements.sort_by_key(|placement| placement & !((KING_SQUARES - 1) << black_king));
     placements.into_par_iter().filter_map(move |placement| position(&pieces, placement, turn))
 }
 
-/// The white king follows the pawns.
+/// The pawns, the white king, the black king, and the rest.
 fn pawns_first(material: Material) -> Vec<Piece> {
     let mut pieces: Vec<Piece> = material.pieces().collect();
     pieces.sort_by_key(|piece| piece.role != Role::Pawn);

@@ -141,7 +141,7 @@ impl Display {
                 self.bar.inc(work);
                 self.bar.set_message(self.time_left());
             }
-            Progress::Finished { material, bytes } => {
+            Progress::Finished { material, bytes, solving, .. } => {
                 self.bytes += bytes;
                 let seconds = self.table_started.elapsed().as_secs_f64();
                 say(format!(
@@ -150,7 +150,7 @@ impl Display {
                     self.time_left()
                 ));
                 if self.json {
-                    let line = json!({ "material": material.to_string(), "bytes": bytes, "seconds": seconds });
+                    let line = json!({ "material": material.to_string(), "bytes": bytes, "seconds": seconds, "solving_seconds": solving.as_secs_f64() });
                     // Nobody reading is no reason to give up the build.
                     let _ = print_json(&mut io::stdout(), &line);
                 }
