@@ -196,7 +196,7 @@ impl Material {
     }
 
     /// Every man, the two kings first.
-    pub(crate) fn pieces(self) -> impl Iterator<Item = Piece> {
+    pub fn pieces(self) -> impl Iterator<Item = Piece> {
         let men = move |color| self.force(color).each_man().map(move |k| k.role().of(color));
         let kings = [Color::White.king(), Color::Black.king()];
         kings.into_iter().chain(Color::ALL.into_iter().flat_map(men))

@@ -4,6 +4,8 @@ mod census;
 mod distinct;
 mod folder;
 mod plan;
+#[cfg(test)]
+mod planted;
 mod store;
 mod table;
 mod waves;

@@ -57,7 +57,8 @@ impl Estimate {
         const ARRAYS_WITHOUT_PAWNS: u64 = 9;
         const ARRAYS_WITH_PAWNS: u64 = 20;
         const FIXED_MEMORY: u64 = 32 << 20;
-        const DISK_PER_ROW: u64 = 12;
+        /// The mean to five men. One table may take a few times as much, or next to nothing.
+        const DISK_PER_ROW: u64 = 10;
 
         let rows = |half: Half| Layout::new(half).rows() as u64;
         let work = halves(material).map(|half| rows(half) * half.slices().len() as u64).sum();

@@ -4,6 +4,8 @@ mod bytes;
 mod container;
 mod frames;
 mod fresh;
+#[cfg(test)]
+mod fuzz;
 mod ladders;
 mod nibbles;
 mod reader;

@@ -8,6 +8,7 @@ use std::{
 
 use fearless_simd::{Level, dispatch};
 use memmap2::Mmap;
+use rustc_hash::FxHashMap;
 
 use super::{
     FRESH_ROWS, FreshBlock, LADDER_ROWS, LadderBlock, Parsed,
@@ -69,13 +70,15 @@ pub(crate) struct Part {
     pub turn: Side,
     pub layout: Layout,
     directory: Directory,
+    /// Three pawns have tens of thousands of slices, too many for a binary search on each probe.
+    slice_numbers: FxHashMap<Pawns, usize>,
     numbering: Numbering,
 }
 
 impl Part {
     /// The slice's number, given its folded pawns.
     pub fn find(&self, pawns: Pawns) -> Option<usize> {
-        self.directory.slices.binary_search(&pawns).ok()
+        self.slice_numbers.get(&pawns).copied()
     }
 
     pub fn fresh_number(&self, slice: usize, row: usize) -> usize {
@@ -217,7 +220,8 @@ fn read_sections(file: &[u8], material: Material) -> std::result::Result<Content
         let numbering = Numbering::new(layout.rows());
         let entries = directory.slices.len().saturating_mul(numbering.per_slice * Entry::BYTES);
         span(file, directory.entries_offset, entries as u64).map_err(malformed)?;
-        parts[turn] = Some(Part { turn, layout, directory, numbering });
+        let slice_numbers = directory.slices.iter().copied().zip(0..).collect();
+        parts[turn] = Some(Part { turn, layout, directory, slice_numbers, numbering });
     }
     Ok((info, records, parts))
 }

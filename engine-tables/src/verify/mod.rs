@@ -72,19 +72,18 @@ impl Tablebase {
             return Err(wrong_at(budget));
         }
 
+        let claimed = |budget: usize| Worth::value(claim.0[budget]);
         for budget in (usize::from(LEAST_BUDGET)..FROM_LADDERS).rev() {
-            let (claimed, proven) =
-                (Worth::value(claim.0[budget]), Worth::value(claim.0[budget + 1]));
             // With one ply less, a draw stays a draw, and a mate that still fits stays as it is.
+            let proven = claimed(budget + 1);
             let found = match proven.plies() {
-                Some(plies) if plies as usize > budget => self.value_by_moves(
-                    position,
-                    budget as u8,
-                    Window::between(claimed, proven.max(Value::Draw)),
-                )?,
+                Some(plies) if plies as usize > budget => {
+                    let window = Window::between(claimed(budget), proven.max(Value::Draw));
+                    self.value_by_moves(position, budget as u8, window)?
+                }
                 _ => proven,
             };
-            if found != claimed {
+            if found != claimed(budget) {
                 return Err(wrong_at(budget));
             }
         }

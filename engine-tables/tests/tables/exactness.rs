@@ -24,16 +24,11 @@ fn disguised(position: &Chess, random: &mut fastrand::Rng) -> Chess {
 }
 
 fn random_position(material: Material, random: &mut fastrand::Rng) -> Chess {
-    let name = material.to_string();
-    let (white, black) = name.split_once('v').unwrap();
     loop {
         let mut setup = Setup { turn: Color::from_white(random.bool()), ..Setup::empty() };
-        for letter in white.chars().chain(black.to_lowercase().chars()) {
-            setup.board.set_piece_at(
-                Square::ALL[random.usize(..64)],
-                shakmaty::Piece::from_char(letter).unwrap(),
-            );
-        }
+        material
+            .pieces()
+            .for_each(|piece| setup.board.set_piece_at(Square::ALL[random.usize(..64)], piece));
         if let Some(position) =
             legal(setup).filter(|p| p.board().occupied().count() == material.men())
         {
