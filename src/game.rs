@@ -1,21 +1,11 @@
 //! A position with the history that repetitions are counted in.
 
-use shakmaty::{Chess, EnPassantMode, Move, Position, zobrist::Zobrist64};
+use shakmaty::{Chess, Move, Position};
 
-/// Tells positions apart, whatever their clocks.
-pub type Key = u64;
+use crate::board::{Key, State};
 
 pub fn key_of(position: &Chess) -> Key {
-    position.zobrist_hash::<Zobrist64>(EnPassantMode::Legal).0
-}
-
-/// The position after a legal move, and its key.
-pub fn after(position: &Chess, key: Key, play: Move) -> (Chess, Key) {
-    let updated = position.update_zobrist_hash(Zobrist64(key), play, EnPassantMode::Legal);
-    let mut child = position.clone();
-    child.play_unchecked(play);
-    let key = updated.map_or_else(|| key_of(&child), |key| key.0);
-    (child, key)
+    State::of(position).key
 }
 
 #[derive(Clone, Debug, Default)]
@@ -42,6 +32,11 @@ impl Game {
             self.earlier.push(self.position.clone());
         }
         self.position.play_unchecked(play);
+    }
+
+    /// How often this position has stood in the game.
+    pub fn occurrences(&self, position: &Chess) -> usize {
+        self.history().filter(|&earlier| earlier == position).count()
     }
 
     /// The positions that can still recur, oldest first, the present one last.

@@ -4,6 +4,7 @@
 //! [`clockmate_tables`].
 
 mod analysis;
+mod board;
 mod cli;
 mod eval;
 mod fen;
@@ -12,6 +13,7 @@ mod installed;
 mod lines;
 mod machine;
 mod search;
+mod training;
 mod uci;
 
 pub use cli::run;

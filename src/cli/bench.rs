@@ -2,6 +2,7 @@
 
 use std::{
     io::{self, Write},
+    sync::Arc,
     time::Duration,
 };
 
@@ -13,7 +14,7 @@ use crate::{
     fen,
     game::Game,
     installed,
-    search::{Limits, Request, Searcher, Signals},
+    search::{Limits, Request, Searcher, Signals, Style},
 };
 
 const POSITIONS: [&str; 4] = [
@@ -26,20 +27,21 @@ const POSITIONS: [&str; 4] = [
 #[derive(clap::Args)]
 pub struct Arguments {
     /// How deep to search each position
-    #[arg(long, default_value_t = 12, value_parser = clap::value_parser!(u32).range(1..=100))]
+    #[arg(long, default_value_t = 14, value_parser = clap::value_parser!(u32).range(1..=100))]
     depth: u32,
 }
 
 pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     let out = &mut io::stdout().lock();
     // Only the built-in tables, so that the count is the same everywhere.
-    let mut searcher = Searcher::new(installed::built_in());
+    let mut searcher = Searcher::new(Arc::new(installed::built_in().into()));
     let limits = &Limits { depth: Some(arguments.depth), ..Limits::default() };
     let (mut nodes, mut elapsed) = (0, Duration::ZERO);
     for text in POSITIONS.iter().flat_map(|file| file.lines()) {
         let game = &Game::new(fen::parse(text)?);
         searcher.clear();
-        let request = Request { game, moves: &[], variations: 1, limits, signals: &Signals::new() };
+        let (signals, style) = (&Signals::new(), Style::default());
+        let request = Request { game, moves: &[], variations: 1, limits, signals, style };
         let report = searcher.search(&request, &mut |_| {});
         nodes += report.nodes;
         elapsed += report.elapsed;

@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde_json::{Map, json};
 
 use super::{Shared, print_json};
-use crate::{eval, fen};
+use crate::{board::State, eval, fen};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -27,7 +27,7 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
             return Err(error.into());
         }
     };
-    let terms = eval::terms(&position);
+    let terms = eval::terms(&State::of(&position));
     let total: eval::Centipawns = terms.iter().map(|(_, worth)| worth).sum();
     if shared.json {
         let terms: Map<_, _> =

@@ -2,17 +2,23 @@
 
 mod bench;
 mod eval;
+mod genfens;
+mod manual;
 mod probe;
+mod selfplay;
 mod tables;
+mod text_file;
+mod tune;
 
 use std::{
+    env,
     io::{self, ErrorKind, Write},
     path::PathBuf,
     process::ExitCode,
 };
 
 use anyhow::Result;
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 use clockmate_tables::Tablebase;
 use serde::Serialize;
 
@@ -55,17 +61,22 @@ enum Command {
     /// Build, list and check tables
     #[command(subcommand)]
     Tables(tables::Command),
+    /// Play games against itself, to fit the evaluation to
+    Selfplay(selfplay::Arguments),
+    /// Fit the evaluation's weights to such games
+    Tune(tune::Arguments),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+    /// Write the man pages to a folder
+    Manual { folder: PathBuf },
 }
 
 /// Runs the program on the process's own arguments and streams.
 pub fn run() -> ExitCode {
-    let Cli { command, shared } = Cli::parse();
-    let result = match command {
-        None => uci::run(io::stdin().lock(), io::stdout(), shared.tables).map_err(Into::into),
-        Some(Command::Bench(arguments)) => bench::run(&arguments, &shared),
-        Some(Command::Eval(arguments)) => eval::run(&arguments, &shared),
-        Some(Command::Probe(arguments)) => probe::run(&arguments, &shared),
-        Some(Command::Tables(command)) => tables::run(&command, &shared),
+    let first = env::args_os().nth(1).and_then(|argument| argument.into_string().ok());
+    let result = match first.filter(|argument| argument.starts_with("genfens")) {
+        Some(request) => genfens::run(&request),
+        None => carry_out(Cli::parse()),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,
@@ -81,6 +92,20 @@ pub fn run() -> ExitCode {
             tell(format_args!("error: {error:#}"));
             ExitCode::FAILURE
         }
+    }
+}
+
+fn carry_out(Cli { command, shared }: Cli) -> Result<()> {
+    match command {
+        None => Ok(uci::run(io::stdin().lock(), io::stdout(), shared.tables)?),
+        Some(Command::Bench(arguments)) => bench::run(&arguments, &shared),
+        Some(Command::Eval(arguments)) => eval::run(&arguments, &shared),
+        Some(Command::Probe(arguments)) => probe::run(&arguments, &shared),
+        Some(Command::Tables(command)) => tables::run(&command, &shared),
+        Some(Command::Selfplay(arguments)) => selfplay::run(&arguments, &shared),
+        Some(Command::Tune(arguments)) => tune::run(&arguments, &shared),
+        Some(Command::Completions { shell }) => manual::print_completions(shell, Cli::command()),
+        Some(Command::Manual { folder }) => manual::write_pages(&folder, Cli::command()),
     }
 }
 

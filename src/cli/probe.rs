@@ -1,22 +1,20 @@
 //! `clockmate probe`.
 
 use std::{
-    fs::File,
-    io::{self, BufReader, Read, Write},
+    io::{self, Write},
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use clockmate_tables::{Tablebase, Value};
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde_json::json;
 use shakmaty::{Chess, Color, Move, Position, san::SanPlus};
 
-use super::{Shared, print_json, tell, with_advice};
+use super::{Shared, print_json, tell, text_file, with_advice};
 use crate::{
     analysis::PositionReport,
     fen,
-    lines::{LONGEST_LINE, Lines, excerpt},
+    lines::{LONGEST_LINE, excerpt},
 };
 
 #[derive(clap::Args)]
@@ -44,20 +42,10 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
 }
 
 fn probe_file(tables: &Tablebase, path: &Path, shared: &Shared) -> Result<()> {
-    let name = || path.display().to_string();
-    let input: Box<dyn Read> = match path.to_str() {
-        Some("-") => Box::new(io::stdin()),
-        _ => Box::new(File::open(path).with_context(name)?),
-    };
-    // Turns UTF-16 into UTF-8, and passes everything else as it is.
-    let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(input);
     let (mut asked, mut failed) = (0u64, 0u64);
-    for line in Lines::new(BufReader::new(decoded)) {
-        let line = line.with_context(name)?;
-        let text = line.text.trim_matches(|c: char| c.is_whitespace() || c.is_control());
-        if text.is_empty() || text.starts_with('#') {
-            continue;
-        }
+    for line in text_file::lines(path)? {
+        let line = line?;
+        let text = line.text.as_str();
         if asked > 0 && !shared.json {
             writeln!(io::stdout())?;
         }

@@ -1,13 +1,10 @@
 //! The rule of the square: a king who is outside a passed pawn's square cannot catch it.
 //! It holds only when the defender has nothing but king and pawns.
 
-use shakmaty::{Board, Color, Rank, Square, attacks};
+use shakmaty::{Color, Rank, Role, Square, attacks};
 
-use super::{Centipawns, pawns};
-
-/// Less than promoting gains, so that the pawn does run.
-const UNSTOPPABLE: Centipawns = 680;
-const PER_MOVE_TO_GO: Centipawns = 20;
+use super::{Feature, Tally, pawns};
+use crate::board::State;
 
 /// A pawn that the enemy king cannot catch.
 #[derive(Clone, Copy, Debug)]
@@ -18,53 +15,56 @@ struct Runner {
     moves: u32,
 }
 
-/// For White.
-pub fn worth(board: &Board, turn: Color) -> Centipawns {
-    let winner = match [turn, !turn].map(|color| fastest_runner(board, color, turn)) {
-        [Some(mover), Some(other)] if mover.moves <= other.moves => {
-            wins_race(board, mover, other, turn)
-        }
-        [Some(mover), Some(other)] => wins_race(board, other, mover, turn),
-        [mover, other] => mover.or(other),
-    };
-    winner.map_or(0, |runner| {
-        runner.color.fold_wb(1, -1) * (UNSTOPPABLE - PER_MOVE_TO_GO * runner.moves as i32)
-    })
+#[inline(always)]
+pub fn count(state: &State, tally: &mut impl Tally) {
+    let may_apply = state.pieces(Color::White).is_empty() || state.pieces(Color::Black).is_empty();
+    if may_apply && let Some(runner) = winner(state) {
+        tally.add(runner.color, Feature::Unstoppable, 0);
+        tally.add_times(runner.color, Feature::UnstoppableMoveToGo, 0, runner.moves as i32);
+    }
 }
 
-fn fastest_runner(board: &Board, color: Color, turn: Color) -> Option<Runner> {
-    if (board.by_color(!color) & !board.pawns()).more_than_one() {
+fn winner(state: &State) -> Option<Runner> {
+    match [state.turn, !state.turn].map(|color| fastest_runner(state, color)) {
+        [Some(mover), Some(other)] if mover.moves <= other.moves => wins_race(state, mover, other),
+        [Some(mover), Some(other)] => wins_race(state, other, mover),
+        [mover, other] => mover.or(other),
+    }
+}
+
+fn fastest_runner(state: &State, color: Color) -> Option<Runner> {
+    if state.pieces(!color).any() {
         return None;
     }
-    let runners =
-        pawns::passed(board, color).into_iter().filter_map(|pawn| runner(board, color, pawn, turn));
+    let passed = pawns::passed(state, color).into_iter();
+    let runners = passed.filter_map(|pawn| runner(state, color, pawn));
     runners.min_by_key(|runner| (runner.moves, runner.from.file()))
 }
 
-fn runner(board: &Board, color: Color, from: Square, turn: Color) -> Option<Runner> {
-    let defender = board.king_of(!color)?;
+fn runner(state: &State, color: Color, from: Square) -> Option<Runner> {
+    let defender = state.king(!color);
     let queening_square = Square::from_coords(from.file(), color.relative_rank(Rank::Eighth));
-    let in_the_way = pawns::ahead(color, from.into()) & board.occupied();
-    if !in_the_way.is_subset(board.by_piece(color.king())) {
+    let in_the_way = pawns::ahead(color, from.into()) & state.occupied();
+    if !in_the_way.is_subset(state.men(color, Role::King)) {
         return None;
     }
     // The double step makes the second rank as good as the third; the own king must step aside.
     let moves = from.distance(queening_square).min(5) + u32::from(in_the_way.any());
-    let tempo = u32::from(turn != color);
+    let tempo = u32::from(state.turn != color);
     let is_outside = defender.distance(queening_square) > moves + tempo;
     // A king behind a pawn on its second rank is outside the square, and may still take it.
-    let hangs = turn != color
+    let hangs = state.turn != color
         && defender.distance(from) == 1
-        && board.attacks_to(from, color, board.occupied()).is_empty();
+        && state.attackers(from, state.occupied()).is_disjoint(state.by_color(color));
     (is_outside && !hangs).then_some(Runner { color, from, queening_square, moves })
 }
 
 /// The `first` to queen wins unless the other queens at once, which a check prevents and a
 /// queen that guards the queening square punishes.
-fn wins_race(board: &Board, first: Runner, second: Runner, turn: Color) -> Option<Runner> {
-    let moves_made = first.moves - u32::from(first.color == turn);
-    let occupied = board.occupied().without(first.from).without(second.from);
-    let targets = board.by_piece(second.color.king()).with(second.queening_square);
+fn wins_race(state: &State, first: Runner, second: Runner) -> Option<Runner> {
+    let moves_made = first.moves - u32::from(first.color == state.turn);
+    let occupied = state.occupied().without(first.from).without(second.from);
+    let targets = state.men(second.color, Role::King).with(second.queening_square);
     let interferes = attacks::queen_attacks(first.queening_square, occupied).intersects(targets);
     (second.moves > moves_made + 1 || interferes).then_some(first)
 }
@@ -75,11 +75,14 @@ mod tests {
     use shakmaty::{Bitboard, CastlingMode, Chess, Position, PositionError, Setup};
 
     use super::*;
-    use crate::{eval, fen, installed};
+    use crate::{
+        eval::{self, Centipawns},
+        fen, installed,
+    };
 
     fn term(text: &str) -> Centipawns {
-        let position = fen::parse(text).unwrap();
-        worth(position.board(), position.turn())
+        let terms = eval::terms(&State::of(&fen::parse(text).unwrap()));
+        terms.into_iter().find(|&(name, _)| name == "rule_of_square").unwrap().1
     }
 
     fn king_and_pawn_endings(color: Color) -> impl Iterator<Item = Chess> {
@@ -120,7 +123,7 @@ mod tests {
         for color in Color::ALL {
             for position in king_and_pawn_endings(color) {
                 let board = position.board();
-                let fires = worth(board, position.turn()) != 0;
+                let fires = winner(&State::of(&position)).is_some();
                 let is_clear = pawns::ahead(color, board.pawns()).is_disjoint(board.kings());
                 if fires {
                     let wins = if position.turn() == color { Outcome::Win } else { Outcome::Loss };
@@ -170,6 +173,6 @@ mod tests {
     #[test]
     fn cray_blitz_is_winning_a_pawn_ending_two_pawns_down() {
         let position = fen::parse("4k3/p7/3P2K1/5p1p/8/4P1P1/5P1P/8 b - - 0 47").unwrap();
-        assert!(eval::evaluate(&position) > 100);
+        assert!(eval::Evaluator::default().evaluate(&State::of(&position)) > 100);
     }
 }

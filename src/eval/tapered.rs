@@ -1,47 +1,44 @@
 //! Values that slide from the middlegame to the ending as the pieces come off.
 
-use std::{
-    iter::Sum,
-    ops::{Add, AddAssign, Mul, Sub},
-};
+use std::ops::{Add, AddAssign, Mul, Sub};
 
-use shakmaty::Board;
+use shakmaty::Role;
 
 use super::Centipawns;
+use crate::board::State;
 
 /// From 0 with only kings and pawns to `FULL` with every piece.
 #[derive(Clone, Copy)]
-pub struct Phase(i32);
+pub struct Phase(pub i32);
 
 impl Phase {
-    const FULL: i32 = 24;
+    pub const FULL: i32 = 24;
 
-    pub fn of(board: &Board) -> Phase {
-        let minors = (board.knights() | board.bishops()).count();
-        let weight = minors + 2 * board.rooks().count() + 4 * board.queens().count();
-        Phase(Phase::FULL.min(weight as i32))
+    #[inline(always)]
+    pub fn of(state: &State) -> Phase {
+        let count = |role| state.by_role(role).count() as i32;
+        let minors = count(Role::Knight) + count(Role::Bishop);
+        Phase(Phase::FULL.min(minors + 2 * count(Role::Rook) + 4 * count(Role::Queen)))
     }
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Tapered {
-    middlegame: Centipawns,
-    ending: Centipawns,
-}
+/// Both values in one number, so that one addition serves the two.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tapered(i32);
 
 impl Tapered {
-    pub const ZERO: Tapered = Tapered::new(0, 0);
+    pub fn new(middlegame: Centipawns, ending: Centipawns) -> Tapered {
+        Tapered(middlegame.wrapping_add(ending << 16))
+    }
 
-    pub const fn new(middlegame: Centipawns, ending: Centipawns) -> Tapered {
-        Tapered { middlegame, ending }
+    /// The middlegame's and the ending's.
+    pub fn parts(self) -> [Centipawns; 2] {
+        [(self.0 as i16).into(), self.0.wrapping_add(1 << 15) >> 16]
     }
 
     pub fn at(self, Phase(phase): Phase) -> Centipawns {
-        (self.middlegame * phase + self.ending * (Phase::FULL - phase)) / Phase::FULL
-    }
-
-    pub fn when(self, condition: bool) -> Tapered {
-        if condition { self } else { Tapered::ZERO }
+        let [middlegame, ending] = self.parts();
+        (middlegame * phase + ending * (Phase::FULL - phase)) / Phase::FULL
     }
 }
 
@@ -49,7 +46,7 @@ impl Add for Tapered {
     type Output = Tapered;
 
     fn add(self, other: Tapered) -> Tapered {
-        Tapered::new(self.middlegame + other.middlegame, self.ending + other.ending)
+        Tapered(self.0.wrapping_add(other.0))
     }
 }
 
@@ -63,7 +60,7 @@ impl Sub for Tapered {
     type Output = Tapered;
 
     fn sub(self, other: Tapered) -> Tapered {
-        Tapered::new(self.middlegame - other.middlegame, self.ending - other.ending)
+        Tapered(self.0.wrapping_sub(other.0))
     }
 }
 
@@ -71,12 +68,6 @@ impl Mul<i32> for Tapered {
     type Output = Tapered;
 
     fn mul(self, times: i32) -> Tapered {
-        Tapered::new(self.middlegame * times, self.ending * times)
-    }
-}
-
-impl Sum for Tapered {
-    fn sum<I: Iterator<Item = Tapered>>(terms: I) -> Tapered {
-        terms.fold(Tapered::ZERO, Add::add)
+        Tapered(self.0.wrapping_mul(times))
     }
 }

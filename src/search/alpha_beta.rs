@@ -1,235 +1,181 @@
-//! The main search.
-
-use arrayvec::ArrayVec;
-use clockmate_tables::Clock;
-use shakmaty::{Move, Position};
+//! A node of the main search, up to its moves.
 
 use super::{
-    hash::{Finding, MoveCode},
-    ordering::{self, Picked, Picker},
+    hash::Finding,
     params::*,
     score::{Bound, Score},
     worker::{Aborted, Node, Searched, Worker},
 };
-use crate::eval;
+use crate::{board::Play, eval::Centipawns};
 
-/// What the loop over a node's moves needs to know of it.
-struct Outlook {
-    depth: Depth,
-    is_principal: bool,
-    /// `None` in check, and wherever else nothing may be pruned.
-    standing: Option<Score>,
-    hashed: MoveCode,
+/// What is asked of a node.
+#[derive(Clone, Copy)]
+pub struct Query {
+    pub alpha: Score,
+    pub beta: Score,
+    pub depth: Depth,
+    /// Whether a move is expected to reach `beta`.
+    pub expects_cut: bool,
+}
+
+impl Query {
+    pub fn between(alpha: Score, beta: Score, depth: Depth) -> Query {
+        Query { alpha, beta, depth, expects_cut: false }
+    }
+
+    /// Only whether the score is at least `beta`.
+    pub fn whether(beta: Score, depth: Depth, expects_cut: bool) -> Query {
+        Query { alpha: beta - 1, beta, depth, expects_cut }
+    }
+
+    pub fn is_principal(&self) -> bool {
+        self.alpha + 1 < self.beta
+    }
+}
+
+/// What is known of a node before its moves are tried.
+#[derive(Clone, Copy)]
+pub struct Outlook {
+    /// The hashed finding, if its score holds at this clock.
+    pub found: Option<Finding>,
+    pub hashed: Play,
+    pub evaluation: Option<Centipawns>,
+    /// The corrected evaluation; `None` in check.
+    pub standing: Option<Score>,
+    /// Whether that is better than two plies ago.
+    pub is_improving: bool,
+    pub was_principal: bool,
+    /// A move to leave out, to see whether it is the only good one.
+    pub excluded: Play,
+}
+
+impl Outlook {
+    pub fn finding(
+        &self,
+        node: &Node,
+        best: Play,
+        score: Score,
+        bound: Bound,
+        depth: Depth,
+    ) -> Finding {
+        let Outlook { evaluation, was_principal, .. } = *self;
+        Finding { best, score, bound, depth, clock: node.state.clock, evaluation, was_principal }
+    }
+
+    /// The standing, or the hashed score where that says more.
+    pub fn estimate(&self) -> Option<Score> {
+        let standing = self.standing?;
+        let better = self.found.filter(|f| !f.score.is_decided() && f.decides(standing, standing));
+        Some(better.map_or(standing, |found| found.score))
+    }
 }
 
 impl Worker<'_> {
     /// The node's score if it lies between `alpha` and `beta`, and else a bound on it.
-    pub fn search(
-        &mut self,
-        node: &Node,
-        mut alpha: Score,
-        mut beta: Score,
-        depth: Depth,
-    ) -> Searched {
+    pub fn search(&mut self, node: &Node, mut query: Query) -> Searched {
         self.enter(node)?;
-        let is_principal = alpha + 1 < beta;
         if let Some(score) = self.score_by_rule(node) {
             return Ok(score);
         }
         // No line can beat a mate that is already nearer the root.
-        alpha = alpha.max(Score::mated_in(node.ply));
-        beta = beta.min(Score::mate_in(node.ply + 1) + 1);
-        if alpha >= beta {
-            return Ok(alpha);
+        if query.alpha >= Score::mate_in(node.ply + 1) {
+            return Ok(query.alpha);
+        }
+        if query.beta <= Score::mated_in(node.ply) {
+            return Ok(query.beta);
+        }
+        // A check is followed one ply further, but not for ever.
+        if node.state.is_check() && (node.ply as Depth) < 2 * self.root_depth {
+            query.depth = query.depth.max(0) + Depth::from(query.depth < CHECK_EXTENSION_MAX_DEPTH);
         }
 
-        let found = self.hash.find(node.key, node.ply);
-        if let Some(found) = found.filter(|found| !is_principal && found.depth >= depth)
-            && found.holds_at(node.position.halfmoves(), node.ply)
-            && found.decides(alpha, beta)
-        {
-            return Ok(found.score);
-        }
-        if let Some(score) = self.score_by_table(node, depth, is_principal)? {
+        let hashed = self.hash.find(node.state.key, node.ply);
+        if let Some(score) = self.score_by_hash(node, hashed, &query) {
             return Ok(score);
         }
-        if depth <= 0 || node.ply >= MAX_PLY - 1 {
-            return self.quiesce(node, alpha, beta);
+        if self.prober.is_in_reach(&node.state)
+            && let Some(score) = self.score_by_table(node, &query)?
+        {
+            return Ok(score);
+        }
+        let outlook = self.survey(node, hashed, query.is_principal());
+        if query.depth <= 0 || node.ply >= MAX_PLY - 1 {
+            return self.quiesce(node, query.alpha, query.beta, &outlook);
         }
 
-        let may_prune = !self.is_exhaustive && !node.position.is_check();
-        let standing = may_prune.then(|| Score::centipawns(eval::evaluate(&node.position)));
-        if let Some(standing) = standing.filter(|_| !is_principal && !beta.is_mate()) {
-            if is_far_ahead(standing, beta, depth) {
-                return Ok(standing);
-            }
-            if standing >= beta && self.passing_suffices(node, beta, depth)? {
-                return Ok(beta);
-            }
-        }
-        let hashed = found.map(|found| found.best).unwrap_or_default();
-        self.search_moves(node, alpha, beta, &Outlook { depth, is_principal, standing, hashed })
-    }
-
-    /// Searches a node's child: with a null window at reduced depth, and more fully as it proves good.
-    pub fn search_child(
-        &mut self,
-        child: &Node,
-        alpha: Score,
-        beta: Score,
-        depth: Depth,
-        reduction: Option<Depth>,
-    ) -> Searched {
-        if let Some(reduction) = reduction {
-            let mut score = -self.search(child, -alpha - 1, -alpha, depth - reduction)?;
-            if score > alpha && reduction > 0 {
-                score = -self.search(child, -alpha - 1, -alpha, depth)?;
-            }
-            if score <= alpha || alpha + 1 == beta {
+        self.path[node.ply + 1].killer = Play::NONE;
+        if !self.is_exhaustive {
+            if let Some(score) = self.score_without_moves(node, &query, &outlook)? {
                 return Ok(score);
             }
+            // With no hashed move it is cheaper to come back when there is one.
+            let wants_move = query.is_principal() || query.expects_cut;
+            let lacks_move = outlook.hashed == Play::NONE;
+            query.depth -= Depth::from(
+                wants_move && lacks_move && query.depth >= UNHASHED_REDUCTION_MIN_DEPTH,
+            );
         }
-        Ok(-self.search(child, -beta, -alpha, depth)?)
+        self.search_moves(node, query, &outlook)
     }
 
-    fn search_moves(
-        &mut self,
-        node: &Node,
-        mut alpha: Score,
-        beta: Score,
-        outlook: &Outlook,
-    ) -> Searched {
-        let (position, depth) = (&node.position, outlook.depth);
-        let moves = position.legal_moves();
-        if moves.is_empty() {
-            return Ok(if position.is_check() { Score::mated_in(node.ply) } else { Score::DRAW });
+    #[inline(always)]
+    pub fn survey(&mut self, node: &Node, hashed: Option<Finding>, is_principal: bool) -> Outlook {
+        let evaluation = (!node.state.is_check()).then(|| {
+            hashed.and_then(|found| found.evaluation).unwrap_or_else(|| self.evaluate(&node.state))
+        });
+        let standing = evaluation.map(|evaluation| self.corrected(node, evaluation));
+        self.path[node.ply].standing = standing;
+        let earlier = |plies| self.path.get(node.ply.wrapping_sub(plies))?.standing;
+        let outlook = Outlook {
+            found: hashed.filter(|f| f.depth >= 0 && f.holds_at(node.state.clock, node.ply)),
+            hashed: hashed.map_or(Play::NONE, |found| found.best),
+            evaluation,
+            standing,
+            is_improving: standing > earlier(2).or_else(|| earlier(4)),
+            was_principal: is_principal || hashed.is_some_and(|found| found.was_principal),
+            excluded: Play::NONE,
+        };
+        if hashed.is_none() && evaluation.is_some() {
+            let bare = outlook.finding(node, Play::NONE, Score::DRAW, Bound::Upper, -1);
+            self.hash.store(node.state.key, node.ply, bare);
         }
-        let (mut best_score, mut best, mut bound) =
-            (-Score::INFINITY, MoveCode::default(), Bound::Upper);
-        let mut failed_quiets = ArrayVec::<Move, 32>::new();
-
-        let picker = Picker::new(position, moves, outlook.hashed, self.history, node.ply);
-        for (tried, Picked { play, is_losing_capture }) in (0..).zip(picker) {
-            let child = node.child(play);
-            let (is_quiet, gives_check) = (ordering::is_quiet(play), child.position.is_check());
-            let is_dull =
-                outlook.standing.is_some() && !gives_check && (is_quiet || is_losing_capture);
-            if is_dull && !best_score.is_mated() && is_futile(outlook, alpha, tried) {
-                continue;
-            }
-            // A check is followed one ply further, but not for ever.
-            let child_depth = depth - 1 + Depth::from(gives_check && node.ply < MAX_PLY / 2);
-            let reduction =
-                (tried > 0).then(|| if is_dull { late_move_reduction(outlook, tried) } else { 0 });
-            let score = self.search_child(&child, alpha, beta, child_depth, reduction)?;
-
-            best_score = best_score.max(score);
-            if score > alpha {
-                (alpha, best, bound) = (score, MoveCode::of(play), Bound::Exact);
-                if outlook.is_principal {
-                    self.extend_line(node.ply, play);
-                }
-            }
-            if score >= beta {
-                bound = Bound::Lower;
-                if is_quiet {
-                    self.history.reward(position.turn(), play, &failed_quiets, depth, node.ply);
-                }
-                break;
-            }
-            if is_quiet && !failed_quiets.is_full() {
-                failed_quiets.push(play);
-            }
-        }
-        let finding =
-            Finding { best, score: best_score, bound, depth, clock: position.halfmoves() };
-        self.hash.store(node.key, node.ply, finding);
-        Ok(best_score)
+        outlook
     }
 
-    /// Repetition, dead positions and the fifty-move rule, which a mate overrides.
-    pub fn score_by_rule(&self, node: &Node) -> Option<Score> {
-        let position = &node.position;
-        if Clock::of(position) >= Clock::LIMIT {
-            return Some(if position.is_checkmate() {
-                Score::mated_in(node.ply)
-            } else {
-                Score::DRAW
-            });
-        }
-        let board = position.board();
-        let is_dead = (board.pawns() | board.rooks_and_queens()).is_empty()
-            && position.is_insufficient_material();
-        (is_dead || self.is_repetition(node)).then_some(Score::DRAW)
-    }
-
-    fn score_by_table(
-        &mut self,
-        node: &Node,
-        depth: Depth,
-        is_principal: bool,
-    ) -> Result<Option<Score>, Aborted> {
-        if !self.prober.may_cover(&node.position) {
-            return Ok(None);
-        }
-        let value =
-            self.prober.probe(&node.position, is_principal || depth >= FULL_PROBE_MIN_DEPTH);
+    fn score_by_table(&mut self, node: &Node, query: &Query) -> Result<Option<Score>, Aborted> {
+        let thorough = query.is_principal() || query.depth >= FULL_PROBE_MIN_DEPTH;
+        let probed = self.prober.probe(&node.state, node.ply, thorough);
         // A probe may have waited for the disk.
         if self.timer.must_stop() {
             return Err(Aborted);
         }
-        let Some(score) = value.map(|value| Score::of_value(value, node.ply)) else {
-            return Ok(None);
-        };
-        let clock = node.position.halfmoves();
-        let finding = Finding {
-            best: MoveCode::default(),
-            score,
-            bound: Bound::Exact,
-            depth: depth + FULL_PROBE_MIN_DEPTH,
-            clock,
-        };
-        self.hash.store(node.key, node.ply, finding);
-        Ok(Some(score))
+        if let Some(score) = probed {
+            let finding = Finding {
+                best: Play::NONE,
+                score,
+                bound: Bound::Exact,
+                depth: query.depth.max(0) + FULL_PROBE_MIN_DEPTH,
+                clock: node.state.clock,
+                evaluation: None,
+                was_principal: false,
+            };
+            self.hash.store(node.state.key, node.ply, finding);
+        }
+        Ok(probed)
     }
 
-    /// Null move: if even passing holds `beta`, a real move will. With only pawns, zugzwang is too common.
-    fn passing_suffices(
-        &mut self,
+    /// Never on the best line, which would be cut short, nor in a pass that must prune nothing.
+    #[inline(always)]
+    pub fn score_by_hash(
+        &self,
         node: &Node,
-        beta: Score,
-        depth: Depth,
-    ) -> Result<bool, Aborted> {
-        let has_pieces = (node.position.us() & !node.position.board().pawns()).more_than_one();
-        let passed = (depth >= NULL_MOVE_MIN_DEPTH && has_pieces).then(|| node.after_passing());
-        let Some(passed) = passed.flatten() else {
-            return Ok(false);
-        };
-        let depth = depth - 1 - NULL_MOVE_REDUCTION - depth / NULL_MOVE_DEPTH_PER_EXTRA_PLY;
-        Ok(-self.search(&passed, -beta, -beta + 1, depth)? >= beta)
+        hashed: Option<Finding>,
+        query: &Query,
+    ) -> Option<Score> {
+        let found =
+            hashed.filter(|found| !query.is_principal() && found.depth >= query.depth.max(0))?;
+        let holds =
+            found.decides(query.alpha, query.beta) && found.holds_at(node.state.clock, node.ply);
+        (holds && !self.is_exhaustive).then_some(found.score)
     }
-}
-
-/// Reverse futility: so far above `beta` that a few plies will not bring it down.
-fn is_far_ahead(standing: Score, beta: Score, depth: Depth) -> bool {
-    depth <= REVERSE_FUTILITY_MAX_DEPTH && standing - REVERSE_FUTILITY_MARGIN * depth >= beta
-}
-
-/// Near the leaves, a dull move that comes late, or from far below `alpha`, is not worth a look.
-fn is_futile(outlook: &Outlook, alpha: Score, tried: Depth) -> bool {
-    let Outlook { depth, standing, is_principal, .. } = *outlook;
-    let is_far_behind = standing
-        .is_some_and(|standing| standing + FUTILITY_BASE + FUTILITY_MARGIN * depth <= alpha);
-    !is_principal
-        && depth <= FUTILITY_MAX_DEPTH
-        && (is_far_behind || tried >= LATE_MOVE_BASE + depth * depth)
-}
-
-/// The later a dull move comes, the less likely it is to be best.
-fn late_move_reduction(outlook: &Outlook, tried: Depth) -> Depth {
-    if outlook.depth < REDUCTION_MIN_DEPTH || tried < 2 {
-        return 0;
-    }
-    let reduction = 1 + (outlook.depth.ilog2() * tried.ilog2() / REDUCTION_DIVISOR) as Depth;
-    (reduction - Depth::from(outlook.is_principal)).min(outlook.depth - 2)
 }

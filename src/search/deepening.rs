@@ -1,4 +1,4 @@
-//! Iterative deepening over the root's moves.
+//! Iterative deepening: when to go deeper, and what to report.
 
 use std::cmp::Reverse;
 
@@ -6,23 +6,52 @@ use clockmate_tables::Clock;
 use shakmaty::{Chess, Move, Position};
 
 use super::{
-    Bound, Event, Report, Request, Score, Variation,
-    hash::MoveCode,
-    ordering::Picker,
+    Bound, Report, Request, Score, Variation,
     params::*,
+    root::Candidate,
     table_root::Choice,
-    worker::{Aborted, Node, Searched, Worker},
+    worker::{Node, Worker},
 };
-use crate::eval;
+use crate::board::{Play, State};
+
+/// How the best move has stood from one iteration to the next.
+struct Trend {
+    best: Play,
+    score: Score,
+    unchanged: usize,
+}
+
+impl Trend {
+    /// Takes in an iteration, and returns the soft time limit in percent of the usual.
+    fn patience(&mut self, best: &Candidate, nodes: u64) -> u32 {
+        self.unchanged = if best.line[0] == self.best { self.unchanged + 1 } else { 0 };
+        let fall = self.score.to_centipawns() - best.score.to_centipawns();
+        (self.best, self.score) = (best.line[0], best.score);
+
+        let stability = STABILITY_PERCENT[self.unchanged.min(STABILITY_PERCENT.len() - 1)];
+        let [most, least] = EFFORT_PERCENT;
+        let effort = most - (u64::from(most - least) * best.nodes / nodes.max(1)) as u32;
+        stability * effort * (100 + fall.clamp(0, MOST_PERCENT_FOR_FALL) as u32) / (100 * 100)
+    }
+}
 
 impl Worker<'_> {
+    /// A helper searches the same root until it is dismissed. Only its hashed findings count.
+    pub fn assist(&mut self, position: &Chess, moves: &[Move]) {
+        let root = Node::root(State::of(position));
+        let mut candidates = self.candidates(&root, moves);
+        let _ = (1..=MAX_DEPTH).try_for_each(|depth| self.aspire(&root, &mut candidates, depth));
+    }
+
+    /// `listener` hears each iteration's report, and what went wrong with the tables meanwhile.
     pub fn deepen(
-        mut self,
+        &mut self,
         request: &Request,
-        choice: Choice,
-        listener: &mut dyn FnMut(Event),
+        choice: &Choice,
+        listener: &mut dyn FnMut(&Report, &mut Vec<String>),
     ) -> Report {
-        let (limits, root) = (request.limits, Node::root(request.game.position()));
+        let (limits, position) = (request.limits, request.game.position());
+        let root = Node::root(State::of(position));
         let wanted = request.variations.clamp(1, choice.moves.len());
         let mut candidates = self.candidates(&root, &choice.moves);
         let mate_depth = limits.mate.map(|moves| 2 * moves.min(MAX_DEPTH as u32) as Depth - 1);
@@ -30,164 +59,76 @@ impl Worker<'_> {
         let depth_limit = limits.depth.map(|depth| depth.min(MAX_DEPTH as u32) as Depth);
         let last_depth =
             depth_limit.into_iter().chain(proof_depth).fold(MAX_DEPTH, Depth::min).max(1);
+        let node_limits = limits.nodes.into_iter().chain(request.style.handicap.map(|h| h.nodes));
+        let node_limit = node_limits.min().unwrap_or(u64::MAX);
 
-        let mut report = Report::default();
-        let mut completed = 0;
+        let (mut report, mut completed) = (Report::default(), 1);
+        let mut trend = Trend { best: Play::NONE, score: -Score::INFINITY, unchanged: 0 };
         for depth in 1..=last_depth {
             self.is_exhaustive = Some(depth) == proof_depth;
-            if self.is_exhaustive {
-                self.hash.clear();
-            }
             let searched = mate_depth.filter(|_| self.is_exhaustive).unwrap_or(depth);
-            let before = candidates.clone();
+            // Lines of different depths must not be mixed.
+            let before = (wanted > 1).then(|| candidates.clone());
             let finished = (0..wanted)
                 .try_for_each(|rank| self.aspire(&root, &mut candidates[rank..], searched));
             if finished.is_ok() {
                 completed = depth;
                 candidates[..wanted].sort_by_key(|candidate| Reverse(candidate.score));
-            } else if wanted > 1 {
-                // Lines of different depths must not be mixed.
+                candidates[wanted..].sort_by_key(|candidate| Reverse(candidate.nodes));
+            } else if let Some(before) = before {
                 candidates = before;
             }
 
-            report = self.report(
-                &root.position,
-                completed.max(1),
-                &candidates[..wanted],
-                &choice,
-                request.variations,
-            );
-            self.prober.tell_troubles(listener);
-            listener(Event::Progress(&report));
+            report = self.report(request, completed, &candidates[..wanted], choice);
+            listener(&report, &mut self.prober.troubles);
 
             let mate = candidates[0].score.moves_to_mate().filter(|&moves| moves > 0);
             let has_mate =
                 mate.zip(limits.mate).is_some_and(|(found, asked)| found as u32 <= asked);
             let is_forced = candidates.len() == 1 && self.timer.is_on_game_clock();
-            if finished.is_err() || has_mate || is_forced || self.timer.should_stop() {
+            let is_spent = limits.soft_nodes.is_some_and(|nodes| self.all_nodes() >= nodes)
+                || self.timer.has_used(trend.patience(&candidates[0], self.nodes));
+            if finished.is_err() || has_mate || is_forced || is_spent {
                 break;
             }
             // The first iteration always ends, so that there is a move worth playing.
-            self.node_limit = limits.nodes.unwrap_or(u64::MAX);
+            self.node_limit = node_limit;
         }
         report
     }
 
-    fn candidates(&self, root: &Node, moves: &[Move]) -> Vec<Variation> {
-        let score = Score::centipawns(eval::evaluate(&root.position));
-        let picker = Picker::new(
-            &root.position,
-            moves.iter().copied().collect(),
-            MoveCode::default(),
-            self.history,
-            0,
-        );
-        picker
-            .map(|picked| Variation { score, bound: Bound::Exact, moves: vec![picked.play] })
-            .collect()
-    }
-
-    /// Brings the best candidate to the front. It expects about the last score, and widens the
-    /// window when that proves wrong.
-    fn aspire(
-        &mut self,
-        root: &Node,
-        candidates: &mut [Variation],
-        depth: Depth,
-    ) -> Result<(), Aborted> {
-        let (expected, mut width) = (candidates[0].score, ASPIRATION_WINDOW);
-        let (mut alpha, mut beta) = (-Score::INFINITY, Score::INFINITY);
-        if depth >= ASPIRATION_MIN_DEPTH && !expected.is_mate() {
-            (alpha, beta) = (expected - width, expected + width);
-        }
-        loop {
-            let score = self.search_root(root, candidates, alpha, beta, depth)?;
-            width *= 3;
-            if score <= alpha {
-                alpha = (score - width).max(-Score::INFINITY);
-            } else if score >= beta {
-                beta = (score + width).min(Score::INFINITY);
-            } else {
-                return Ok(());
-            }
-        }
-    }
-
-    /// A move goes to the front as soon as it proves best, so an aborted pass still counts.
-    fn search_root(
-        &mut self,
-        root: &Node,
-        candidates: &mut [Variation],
-        mut alpha: Score,
-        beta: Score,
-        depth: Depth,
-    ) -> Searched {
-        let mut best = -Score::INFINITY;
-        for tried in 0..candidates.len() {
-            let play = candidates[tried].moves[0];
-            let child = root.child(play);
-            let score =
-                if Clock::of(&child.position) >= Clock::LIMIT && !child.position.is_checkmate() {
-                    self.unclaimed_draw(&child, depth)?
-                } else {
-                    let depth = depth - 1 + Depth::from(child.position.is_check());
-                    self.search_child(&child, alpha, beta, depth, (tried > 0).then_some(0))?
-                };
-            best = best.max(score);
-            if score > alpha {
-                alpha = score;
-                self.extend_line(0, play);
-                let bound = if score >= beta { Bound::Lower } else { Bound::Exact };
-                candidates[tried] = Variation { score, bound, moves: self.lines[0].clone() };
-                candidates[..=tried].rotate_right(1);
-                if score >= beta {
-                    break;
-                }
-            }
-        }
-        Ok(best)
-    }
-
-    /// All moves that run out the clock draw, but the game goes on if nobody claims. So they
-    /// differ by a trace of what would follow, and no piece is left hanging.
-    fn unclaimed_draw(&mut self, child: &Node, depth: Depth) -> Searched {
-        let depth = depth.min(UNCLAIMED_DRAW_MAX_DEPTH);
-        let outlook =
-            -self.search(&child.with_fresh_clock(), -Score::INFINITY, Score::INFINITY, depth)?;
-        self.lines[child.ply].clear();
-        let trace = outlook.to_centipawns() / UNCLAIMED_DRAW_DIVISOR;
-        Ok(Score::centipawns(trace.clamp(-UNCLAIMED_DRAW_CAP, UNCLAIMED_DRAW_CAP)))
-    }
-
     fn report(
         &mut self,
-        root: &Chess,
+        request: &Request,
         depth: Depth,
-        searched: &[Variation],
+        searched: &[Candidate],
         choice: &Choice,
-        wanted: usize,
     ) -> Report {
-        let mut variations = searched.to_vec();
-        for variation in &mut variations {
-            let runs_out_clock = root.halfmoves()
-                >= Clock::LIMIT.plies() - u32::from(!variation.moves[0].is_zeroing());
-            let mates_in_time =
-                variation.score == Score::mate_in(1) && Clock::of(root) < Clock::LIMIT;
+        let root = request.game.position();
+        let mut variations = Vec::new();
+        for Candidate { score, bound, line, .. } in searched {
+            let mut variation =
+                Variation { score: *score, bound: *bound, moves: Play::spell_out(root, line) };
+            let is_zeroing = variation.moves.first().is_some_and(|play| play.is_zeroing());
+            let runs_out_clock = root.halfmoves() >= Clock::LIMIT.plies() - u32::from(!is_zeroing);
+            let mates_in_time = *score == Score::mate_in(1) && Clock::of(root) < Clock::LIMIT;
             if choice.is_drawn || runs_out_clock && !mates_in_time {
                 (variation.score, variation.bound) = (Score::DRAW, Bound::Exact);
-            } else if variation.score.is_mate() && variation.bound == Bound::Exact {
+            } else if score.is_mate() && *bound == Bound::Exact {
                 self.prober.play_out(root, &mut variation.moves, &self.timer);
             }
+            variations.push(variation);
         }
-        variations
-            .extend(choice.others.iter().take(wanted.saturating_sub(searched.len())).cloned());
+        let spare = request.variations.saturating_sub(searched.len());
+        variations.extend(choice.others.iter().take(spare).cloned());
         Report {
             depth: depth as u32,
             selective_depth: self.deepest.max(1) as u32,
-            nodes: self.nodes,
-            table_hits: self.prober.hits,
+            nodes: self.all_nodes(),
+            table_hits: self.all_table_hits(),
             hash_permille: self.hash.permille_full(),
             elapsed: self.timer.elapsed(),
+            is_draw_sure: choice.is_drawn || Clock::of(root) >= Clock::LIMIT,
             variations,
         }
     }

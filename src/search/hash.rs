@@ -1,37 +1,34 @@
-//! The hash table: what earlier searches of a position found.
+//! The hash table: what earlier searches of a position found. Threads share it without locks.
 
-use std::collections::TryReserveError;
+use std::{
+    collections::TryReserveError,
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+};
 
 use clockmate_tables::Clock;
-use shakmaty::Move;
 
 use super::{
     params::{CLOCK_SENSITIVE, Depth},
     score::{Bound, Ply, Score},
 };
-use crate::game::Key;
-
-/// A move in 16 bits: enough to pick it out among the legal ones. 0 is no move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct MoveCode(u16);
-
-impl MoveCode {
-    pub fn of(play: Move) -> MoveCode {
-        let from = play.from().map_or(0, |from| from as u16);
-        MoveCode(
-            from | (play.to() as u16) << 6 | play.promotion().map_or(0, |role| role as u16) << 12,
-        )
-    }
-}
+use crate::{
+    board::{Key, Play},
+    eval::Centipawns,
+};
 
 /// One search's result.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Finding {
-    pub best: MoveCode,
+    pub best: Play,
     pub score: Score,
     pub bound: Bound,
+    /// Negative if nothing but the evaluation is known.
     pub depth: Depth,
     pub clock: u32,
+    /// At clock 0; `None` in check and in a table.
+    pub evaluation: Option<Centipawns>,
+    /// Whether the position has been on a best line.
+    pub was_principal: bool,
 }
 
 impl Finding {
@@ -41,8 +38,9 @@ impl Finding {
         let mate_fits = |plies: Ply| {
             later as usize + plies.saturating_sub(ply) <= Clock::LIMIT.plies() as usize
         };
-        self.clock == clock
-            || later < CLOCK_SENSITIVE && self.score.plies_to_mate().is_none_or(mate_fits)
+        // How long a win of unknown length takes is unknown too, so it never fits for sure.
+        let fits = self.score.plies_to_mate().map_or(!self.score.is_decided(), mate_fits);
+        self.clock == clock || later < CLOCK_SENSITIVE && fits
     }
 
     pub fn decides(&self, alpha: Score, beta: Score) -> bool {
@@ -54,20 +52,72 @@ impl Finding {
     }
 }
 
-#[derive(Clone, Copy, Default)]
+/// The seal is the key's lower bits and the clock, xor the content. Halves that two threads
+/// wrote do not fit together, and read as another position's.
+#[derive(Default)]
 struct Slot {
-    key: Key,
-    best: MoveCode,
-    score: i16,
-    /// `None` in an empty slot.
-    bound: Option<Bound>,
-    depth: u8,
-    clock: u8,
-    generation: u8,
+    seal: AtomicU64,
+    content: AtomicU64,
+}
+
+/// A key's upper bits choose the bucket, so the clock can take their place.
+const CLOCK_BITS: u32 = 7;
+const GENERATIONS: u8 = 32;
+const NO_EVALUATION: i16 = i16::MIN;
+
+/// From the lowest byte: the move, the score and the evaluation in two each; the depth plus 2,
+/// so that an empty slot has 0; and the bound, the principal mark and the generation.
+#[derive(Clone, Copy)]
+struct Content(u64);
+
+impl Content {
+    fn new(finding: &Finding, ply: Ply, generation: u8) -> Content {
+        let evaluation = finding.evaluation.map_or(NO_EVALUATION, |worth| worth as i16);
+        let marks = finding.bound as u8 | u8::from(finding.was_principal) << 2 | generation << 3;
+        Content(
+            u64::from(finding.best.0)
+                | u64::from(finding.score.pack(ply) as u16) << 16
+                | u64::from(evaluation as u16) << 32
+                | ((finding.depth.clamp(-1, 250) + 2) as u64) << 48
+                | u64::from(marks) << 56,
+        )
+    }
+
+    fn finding(self, ply: Ply, clock: u32) -> Finding {
+        let evaluation = (self.0 >> 32) as i16;
+        Finding {
+            best: Play(self.0 as u16),
+            score: Score::unpack((self.0 >> 16) as i16, ply),
+            bound: [Bound::Exact, Bound::Lower, Bound::Upper, Bound::Upper]
+                [(self.0 >> 56) as usize % 4],
+            depth: self.depth(),
+            clock,
+            evaluation: (evaluation != NO_EVALUATION).then_some(evaluation.into()),
+            was_principal: self.0 >> 58 & 1 == 1,
+        }
+    }
+
+    fn depth(self) -> Depth {
+        Depth::from((self.0 >> 48) as u8) - 2
+    }
+
+    fn age(self, generation: u8) -> Depth {
+        (generation.wrapping_sub((self.0 >> 59) as u8) % GENERATIONS).into()
+    }
+}
+
+impl Slot {
+    /// The content, and its clock if it is this key's.
+    #[inline(always)]
+    fn read(&self, key: Key) -> (Content, Option<u32>) {
+        let content = self.content.load(Relaxed);
+        let clock = self.seal.load(Relaxed) ^ content ^ key << CLOCK_BITS;
+        (Content(content), (clock >> CLOCK_BITS == 0 && content != 0).then_some(clock as u32))
+    }
 }
 
 /// One cache line.
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 #[repr(align(64))]
 struct Bucket([Slot; 4]);
 
@@ -80,10 +130,8 @@ pub struct HashTable {
 
 impl HashTable {
     pub fn new(megabytes: usize) -> HashTable {
-        HashTable {
-            buckets: vec![Bucket::default(); megabytes * BUCKETS_PER_MEGABYTE],
-            generation: 0,
-        }
+        let buckets = (0..megabytes * BUCKETS_PER_MEGABYTE).map(|_| Bucket::default()).collect();
+        HashTable { buckets, generation: 0 }
     }
 
     pub fn resize(&mut self, megabytes: usize) -> Result<(), TryReserveError> {
@@ -92,60 +140,68 @@ impl HashTable {
         buckets.try_reserve_exact(count)?;
         // The old table goes before the new one's pages are touched.
         self.buckets = buckets;
-        self.buckets.resize(count, Bucket::default());
+        self.buckets.resize_with(count, Bucket::default);
         Ok(())
     }
 
     pub fn clear(&mut self) {
-        self.buckets.fill(Bucket::default());
+        self.buckets.fill_with(Bucket::default);
         self.generation = 0;
     }
 
     pub fn begin_search(&mut self) {
-        self.generation = self.generation.wrapping_add(1);
+        self.generation = (self.generation + 1) % GENERATIONS;
     }
 
+    pub fn prefetch(&self, key: Key) {
+        prefetch_index::prefetch_index(&self.buckets, self.index(key));
+    }
+
+    #[inline(always)]
     pub fn find(&self, key: Key, ply: Ply) -> Option<Finding> {
-        let slot = self.buckets[self.index(key)].0.iter().find(|slot| slot.key == key)?;
-        Some(Finding {
-            best: slot.best,
-            score: Score::unpack(slot.score, ply),
-            bound: slot.bound?,
-            depth: slot.depth.into(),
-            clock: slot.clock.into(),
+        self.buckets[self.index(key)].0.iter().find_map(|slot| {
+            let (content, clock) = slot.read(key);
+            Some(content.finding(ply, clock?))
         })
     }
 
     /// Takes the position's own slot, or else the oldest and shallowest.
-    pub fn store(&mut self, key: Key, ply: Ply, finding: Finding) {
-        const DEPTH_PER_GENERATION: i32 = 4;
-        let (index, generation) = (self.index(key), self.generation);
-        let worth = |slot: &&mut Slot| {
-            let age = i32::from(generation.wrapping_sub(slot.generation));
-            (
-                slot.key != key,
-                slot.bound.is_some(),
-                i32::from(slot.depth) - DEPTH_PER_GENERATION * age,
-            )
-        };
-        if let Some(slot) = self.buckets[index].0.iter_mut().min_by_key(worth) {
-            let keeps_move = slot.key == key && finding.best == MoveCode::default();
-            *slot = Slot {
-                key,
-                best: if keeps_move { slot.best } else { finding.best },
-                score: finding.score.pack(ply),
-                bound: Some(finding.bound),
-                depth: finding.depth.clamp(0, u8::MAX.into()) as u8,
-                clock: finding.clock.min(u8::MAX.into()) as u8,
-                generation,
-            };
+    pub fn store(&self, key: Key, ply: Ply, mut finding: Finding) {
+        const DEPTH_PER_GENERATION: Depth = 4;
+        /// A bound from a search so much shallower is not worth the deeper one's place.
+        const FAR_SHALLOWER: Depth = 5;
+        let slots = &self.buckets[self.index(key)].0;
+        let (mut chosen, mut least_worth) = (&slots[0], Depth::MAX);
+        for slot in slots {
+            let (old, clock) = slot.read(key);
+            let age = old.age(self.generation);
+            if clock.is_some() {
+                let is_minor = finding.depth + FAR_SHALLOWER <= old.depth();
+                if is_minor && age == 0 && finding.bound != Bound::Exact {
+                    return;
+                }
+                if finding.best == Play::NONE {
+                    finding.best = Play(old.0 as u16);
+                }
+                chosen = slot;
+                break;
+            }
+            let worth = old.depth() - DEPTH_PER_GENERATION * age;
+            if worth < least_worth {
+                (chosen, least_worth) = (slot, worth);
+            }
         }
+        let Content(content) = Content::new(&finding, ply, self.generation);
+        let clock = u64::from(finding.clock.min((1 << CLOCK_BITS) - 1));
+        chosen.content.store(content, Relaxed);
+        chosen.seal.store((key << CLOCK_BITS | clock) ^ content, Relaxed);
     }
 
     /// The share of slots that this search has written, from a sample.
     pub fn permille_full(&self) -> u16 {
         let sample = self.buckets.iter().flat_map(|bucket| &bucket.0).take(1000);
-        sample.filter(|slot| slot.bound.is_some() && slot.generation == self.generation).count()
+        let contents = sample.map(|slot| Content(slot.content.load(Relaxed)));
+        contents.filter(|content| content.0 != 0 && content.age(self.generation) == 0).count()
             as u16
     }
 
@@ -158,15 +214,42 @@ impl HashTable {
 mod tests {
     use super::*;
 
-    #[test]
-    fn a_score_is_reused_only_where_the_clock_cannot_change_it() {
-        let found = |score, clock| Finding {
-            best: MoveCode::default(),
+    fn found(score: Score, clock: u32) -> Finding {
+        Finding {
+            best: Play(clock as u16 + 1),
             score,
             bound: Bound::Exact,
             depth: 9,
             clock,
-        };
+            evaluation: Some(-score.to_centipawns()),
+            was_principal: clock.is_multiple_of(2),
+        }
+    }
+
+    #[test]
+    fn threads_that_fight_over_a_bucket_never_read_a_mixed_finding() {
+        let table = &HashTable::new(1);
+        let of = |key: Key| found(Score::centipawns(key as i32 * 7 - 50), key as u32);
+        std::thread::scope(|scope| {
+            for seed in 0..4 {
+                scope.spawn(move || {
+                    let (mut random, mut hits) = (fastrand::Rng::with_seed(seed), 0);
+                    for _ in 0..200_000 {
+                        let (written, read) = (random.u64(..12), random.u64(..12));
+                        table.store(written, 0, of(written));
+                        if let Some(finding) = table.find(read, 0) {
+                            assert_eq!(finding, of(read));
+                            hits += 1;
+                        }
+                    }
+                    assert!(hits > 10_000);
+                });
+            }
+        });
+    }
+
+    #[test]
+    fn a_score_is_reused_only_where_the_clock_cannot_change_it() {
         assert!(found(Score::mate_in(41), 0).holds_at(59, 0));
         assert!(!found(Score::mate_in(41), 0).holds_at(60, 0));
         assert!(found(Score::mate_in(241), 7).holds_at(7, 0));

@@ -17,6 +17,8 @@ use super::params::{
 pub struct Limits {
     pub depth: Option<u32>,
     pub nodes: Option<u64>,
+    /// No iteration begins after so many nodes.
+    pub soft_nodes: Option<u64>,
     /// Stop at a mate in so many moves or fewer.
     pub mate: Option<u32>,
     pub move_time: Option<Duration>,
@@ -106,8 +108,13 @@ impl<'a> Timer<'a> {
 
     /// Whether to begin no more work. Time spent pondering counts as thought.
     pub fn should_stop(&self) -> bool {
-        self.must_stop()
-            || self.is_on_game_clock() && self.soft.is_some_and(|soft| self.elapsed() >= soft)
+        self.has_used(100)
+    }
+
+    /// The same, with the soft limit stretched or shrunk to so many percent.
+    pub fn has_used(&self, percent: u32) -> bool {
+        let is_past = |soft: Duration| self.elapsed() >= (soft / 100).saturating_mul(percent);
+        self.must_stop() || self.is_on_game_clock() && self.soft.is_some_and(is_past)
     }
 
     fn clock_started(&self) -> Option<&Instant> {

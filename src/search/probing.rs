@@ -1,56 +1,121 @@
 //! The search's use of the tables: counting hits, and carrying on when a table fails.
 
-use clockmate_tables::{Error, Material, Tablebase, Value};
+use clockmate_tables::{Error, Material, Tablebase};
 use rustc_hash::FxHashSet;
 use shakmaty::{Chess, Move, Position};
+use shakmaty_syzygy::{SyzygyError, Wdl};
 
-use super::{Event, limits::Timer};
+use super::{
+    limits::Timer,
+    score::{Ply, Score},
+    syzygy::{self, Syzygy},
+};
+use crate::{board::State, game::Game};
 
-pub struct Prober {
+/// The tables that every thread reads.
+pub struct Library {
     pub tables: Tablebase,
-    pub hits: u64,
     installed: FxHashSet<Material>,
-    /// Left alone in this search: those that failed, and a drawn root's own.
-    resting: Vec<Material>,
-    told: FxHashSet<String>,
-    untold: Vec<Error>,
+    syzygy: Syzygy,
+    max_men: usize,
 }
 
-impl Prober {
-    pub fn new(tables: Tablebase) -> Prober {
-        Prober {
+impl Library {
+    pub fn new(tables: Tablebase, syzygy: Syzygy) -> Library {
+        Library {
             installed: tables.tables().iter().map(|table| table.material).collect(),
+            max_men: tables.max_men().max(syzygy.max_pieces()),
             tables,
+            syzygy,
+        }
+    }
+}
+
+impl From<Tablebase> for Library {
+    fn from(tables: Tablebase) -> Library {
+        Library::new(tables, Syzygy::new())
+    }
+}
+
+/// One thread's probes in one search.
+#[derive(Clone)]
+pub struct Prober<'a> {
+    pub library: &'a Library,
+    pub hits: u64,
+    /// Left alone in this search: those that failed, and a drawn root's own.
+    resting: Vec<Material>,
+    is_syzygy_resting: bool,
+    pub troubles: Vec<String>,
+}
+
+impl<'a> Prober<'a> {
+    pub fn new(library: &'a Library) -> Prober<'a> {
+        Prober {
+            library,
             hits: 0,
             resting: Vec::new(),
-            told: FxHashSet::default(),
-            untold: Vec::new(),
+            is_syzygy_resting: false,
+            troubles: Vec::new(),
         }
     }
 
-    pub fn begin_search(&mut self) {
-        self.hits = 0;
-        self.resting.clear();
+    #[inline(always)]
+    pub fn is_in_reach(&self, state: &State) -> bool {
+        state.castling.is_empty() && state.occupied().count() <= self.library.max_men
     }
 
     pub fn may_cover(&self, position: &Chess) -> bool {
-        let is_usable =
-            |material| self.installed.contains(&material) && !self.resting.contains(&material);
-        position.board().occupied().count() <= self.tables.max_men()
+        let is_usable = |material| {
+            self.library.installed.contains(&material) && !self.resting.contains(&material)
+        };
+        position.board().occupied().count() <= self.library.tables.max_men()
             && position.castles().is_empty()
             && Material::of(position.board()).is_some_and(is_usable)
     }
 
     /// Unless it is `thorough`, it declines what would be slow.
-    pub fn probe(&mut self, position: &Chess, thorough: bool) -> Option<Value> {
-        let answer = if thorough {
-            self.tables.probe(position).map(Some)
+    pub fn probe(&mut self, state: &State, ply: Ply, thorough: bool) -> Option<Score> {
+        let (position, tables) = (&state.to_chess()?, &self.library.tables);
+        let score = if self.may_cover(position) {
+            let answer = match thorough {
+                true => tables.probe(position).map(Some),
+                false => tables.probe_quickly(position),
+            };
+            Score::of_value(self.or_rest(position, answer)??, ply)
+        } else if thorough && state.clock == 0 && !self.is_syzygy_resting {
+            let answer = self.library.syzygy.probe_wdl_after_zeroing(position);
+            match self.or_rest_syzygy(answer)? {
+                Wdl::Win => Score::win_at(ply),
+                Wdl::Loss => -Score::win_at(ply),
+                _ => Score::DRAW,
+            }
         } else {
-            self.tables.probe_quickly(position)
+            return None;
         };
-        let value = self.or_rest(position, answer).flatten();
-        self.hits += u64::from(value.is_some());
-        value
+        self.hits += 1;
+        Some(score)
+    }
+
+    /// Those of the root's `moves` that keep its result, and whether that is a draw.
+    pub fn best_by_syzygy(&mut self, game: &Game, moves: &[Move]) -> Option<(Vec<Move>, bool)> {
+        let (position, syzygy) = (game.position(), &self.library.syzygy);
+        if position.board().occupied().count() > syzygy.max_pieces() || position.castles().any() {
+            return None;
+        }
+        let best = self.or_rest_syzygy(syzygy::best_moves(syzygy, game, moves))?;
+        self.hits += moves.len() as u64;
+        // Probes would make those moves all look the same.
+        self.is_syzygy_resting = true;
+        Some(best)
+    }
+
+    /// Sets of Syzygy tables are often partial, so a missing one is no trouble.
+    fn or_rest_syzygy<T>(&mut self, answer: Result<T, SyzygyError>) -> Option<T> {
+        if let Err(error @ SyzygyError::ProbeFailed { .. }) = &answer {
+            self.is_syzygy_resting = true;
+            self.troubles.push(format!("Syzygy: {error}"));
+        }
+        answer.ok()
     }
 
     /// Where `moves` from `root` end in a table, adds its line to the mate while there is time.
@@ -58,7 +123,7 @@ impl Prober {
         let mut position = root.clone();
         moves.iter().for_each(|&play| position.play_unchecked(play));
         if self.may_cover(&position) {
-            let played = self.tables.line(&position).and_then(|mut line| {
+            let played = self.library.tables.line(&position).and_then(|mut line| {
                 while !timer.must_stop()
                     && let Some(play) = line.next()
                 {
@@ -82,15 +147,7 @@ impl Prober {
             Err(error) => error,
         };
         self.rest(position);
-        if self.told.insert(error.to_string()) {
-            self.untold.push(error);
-        }
+        self.troubles.push(error.to_string());
         None
-    }
-
-    pub fn tell_troubles(&mut self, listener: &mut dyn FnMut(Event)) {
-        for error in self.untold.drain(..) {
-            listener(Event::TableTrouble(&error));
-        }
     }
 }

@@ -11,7 +11,10 @@ use rustc_hash::FxHashMap;
 use shakmaty::{Chess, Color, Move, Position};
 
 use super::{limits::Timer, params::REPETITION_SEARCH_POSITIONS};
-use crate::game::{self, Game, Key};
+use crate::{
+    board::Key,
+    game::{self, Game},
+};
 
 /// A move and its value to the mover. If not exact, the value flatters the winner.
 #[derive(Clone, Copy, Debug)]

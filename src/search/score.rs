@@ -1,4 +1,4 @@
-//! Scores: centipawns in the middle, and mates at both ends.
+//! Scores: centipawns in the middle, mates at both ends, and wins of unknown length between.
 
 use std::ops::{Add, Neg, Sub};
 
@@ -27,12 +27,20 @@ const MATE: i32 = 32_000;
 /// Leaves room for the deepest search with the longest mate of any table behind it.
 const SLOWEST_MATE: i32 = MATE - 2_000;
 
+/// What Syzygy tables prove, less the plies from the root.
+const WIN: i32 = 20_000;
+const SLOWEST_WIN: i32 = WIN - 1_000;
+
 impl Score {
     pub const DRAW: Score = Score(0);
     pub const INFINITY: Score = Score(MATE + 1);
 
     pub fn centipawns(centipawns: Centipawns) -> Score {
-        Score(centipawns.clamp(1 - SLOWEST_MATE, SLOWEST_MATE - 1))
+        Score(centipawns.clamp(1 - SLOWEST_WIN, SLOWEST_WIN - 1))
+    }
+
+    pub fn win_at(ply: Ply) -> Score {
+        Score(WIN - ply as i32)
     }
 
     pub fn mate_in(plies: Ply) -> Score {
@@ -57,8 +65,18 @@ impl Score {
         self.0.abs() >= SLOWEST_MATE
     }
 
-    pub fn is_mated(self) -> bool {
-        self.0 <= -SLOWEST_MATE
+    /// A mate or a proven win, for either side.
+    pub fn is_decided(self) -> bool {
+        self.0.abs() >= SLOWEST_WIN
+    }
+
+    pub fn is_lost(self) -> bool {
+        self.0 <= -SLOWEST_WIN
+    }
+
+    /// A cautious value for a score that was guessed to be above `beta`. Neither is decided.
+    pub fn halfway_to(self, beta: Score) -> Score {
+        Score(self.0.midpoint(beta.0))
     }
 
     pub fn plies_to_mate(self) -> Option<Ply> {
@@ -76,12 +94,12 @@ impl Score {
 
     /// For the hash table, which counts a mate from the position itself.
     pub fn pack(self, ply: Ply) -> i16 {
-        (self.0 + if self.is_mate() { self.0.signum() * ply as i32 } else { 0 }) as i16
+        (self.0 + if self.is_decided() { self.0.signum() * ply as i32 } else { 0 }) as i16
     }
 
     pub fn unpack(packed: i16, ply: Ply) -> Score {
         let score = Score(packed.into());
-        score - if score.is_mate() { score.0.signum() * ply as i32 } else { 0 }
+        score - if score.is_decided() { score.0.signum() * ply as i32 } else { 0 }
     }
 }
 

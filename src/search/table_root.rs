@@ -34,12 +34,13 @@ pub fn consult(prober: &mut Prober, request: &Request, moves: Vec<Move>, timer: 
             return verdict;
         }
     }
-    Verdict::Open(Choice { moves, is_drawn: false, others: Vec::new() })
+    let (moves, is_drawn) = prober.best_by_syzygy(request.game, &moves).unwrap_or((moves, false));
+    Verdict::Open(Choice { moves, is_drawn, others: Vec::new() })
 }
 
 fn judge(prober: &mut Prober, request: &Request, moves: &[Move], timer: &Timer) -> Result<Verdict> {
     let position = request.game.position();
-    let mut referee = Referee::new(&prober.tables, request.game, *timer)?;
+    let mut referee = Referee::new(&prober.library.tables, request.game, *timer)?;
     let wanted = request.variations.max(1);
     let ranked = referee.rank(moves, wanted)?;
     let is_drawn = ranked.first().is_some_and(|best| best.value == Value::Draw);
@@ -80,7 +81,7 @@ fn judge(prober: &mut Prober, request: &Request, moves: &[Move], timer: &Timer) 
 /// Of the drawing moves, those that would be best with a fresh clock: they keep up the
 /// pressure, and lose nothing if the draw is never claimed.
 fn most_testing(prober: &Prober, position: &Chess, ranked: &[Judged]) -> Result<Vec<Move>> {
-    let mut fresh = prober.tables.ranked_moves(&fen::with_clock(position, 0))?;
+    let mut fresh = prober.library.tables.ranked_moves(&fen::with_clock(position, 0))?;
     fresh.retain(|fresh| {
         ranked.iter().any(|judged| judged.play == fresh.play && judged.value == Value::Draw)
     });

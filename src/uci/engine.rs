@@ -10,13 +10,18 @@ use super::{
     go::Go,
     options::{self, Setting},
     output::Output,
+    perft,
+    sources::Sources,
 };
 use crate::{
+    board::State,
+    eval::Phase,
     game::Game,
-    installed::{self, Folders},
     machine,
-    search::{Event, Request, Searcher, Signals},
+    search::{Event, Handicap, Request, Searcher, Signals, Style},
 };
+
+const NO_POSITION: &str = "there is no position to search: the last one was rejected";
 
 pub enum Task {
     Ready,
@@ -54,26 +59,31 @@ pub struct Engine {
     variations: usize,
     overhead: Duration,
     chess960: bool,
-    default_folders: Vec<PathBuf>,
-    table_path: Vec<PathBuf>,
-    cache_bytes: usize,
+    shows_chances: bool,
+    knows_the_square: bool,
+    elo: usize,
+    /// Makes limited strength err in other ways in each game.
+    seed: u64,
+    sources: Sources,
     /// Folders are read when the client has had its say, so that `uciok` never waits for a disk.
-    tables_are_stale: bool,
+    opened: Option<Sources>,
 }
 
 impl Engine {
     pub fn new(output: Output, default_folders: Vec<PathBuf>) -> Engine {
         Engine {
             output,
-            searcher: Searcher::new(Tablebase::new()),
+            searcher: Searcher::new(Arc::new(Tablebase::new().into())),
             game: Some(Game::default()),
             variations: 1,
             overhead: Duration::from_millis(options::DEFAULT_MOVE_OVERHEAD_MS as u64),
             chess960: false,
-            default_folders,
-            table_path: Vec::new(),
-            cache_bytes: Tablebase::DEFAULT_CACHE_BYTES,
-            tables_are_stale: true,
+            shows_chances: false,
+            knows_the_square: true,
+            elo: options::DEFAULT_ELO,
+            seed: fastrand::u64(..),
+            sources: Sources::new(default_folders),
+            opened: None,
         }
     }
 
@@ -83,7 +93,10 @@ impl Engine {
                 self.refresh_tables();
                 self.output.ready();
             }
-            Task::NewGame => self.searcher.clear(),
+            Task::NewGame => {
+                self.searcher.clear();
+                self.seed = fastrand::u64(..);
+            }
             Task::SetOption { name, value } => {
                 if let Err(message) =
                     options::parse(&name, &value).and_then(|setting| self.apply(setting))
@@ -96,6 +109,16 @@ impl Engine {
                     .inspect_err(|why| self.output.say(format!("position rejected: {why}")))
                     .ok();
             }
+            Task::Go(thought) if let Some(depth) = thought.go.perft => match &self.game {
+                Some(game) => perft::run(
+                    game.position(),
+                    depth,
+                    self.castling_mode(),
+                    &thought.signals,
+                    &self.output,
+                ),
+                None => self.output.say(NO_POSITION),
+            },
             Task::Go(thought) => {
                 let mode = self.castling_mode();
                 let line = self.think(&thought, mode);
@@ -126,12 +149,22 @@ impl Engine {
                 self.overhead = Duration::from_millis(milliseconds as u64)
             }
             Setting::Chess960(chess960) => self.chess960 = chess960,
-            Setting::TablePath(folders) => {
-                (self.table_path, self.tables_are_stale) = (folders, true)
+            Setting::Threads(threads) => self.searcher.set_threads(threads),
+            Setting::ShowWdl(shows) => self.shows_chances = shows,
+            Setting::LimitStrength(is_limited) => self.sources.is_limited = is_limited,
+            Setting::Elo(elo) => self.elo = elo,
+            Setting::RuleOfSquare(knows) => {
+                self.knows_the_square = knows;
+                self.searcher.clear();
+            }
+            Setting::UseTables(uses) => self.sources.uses_own_tables = uses,
+            // Naming a folder again reads it again, for tables that have come since.
+            Setting::TablePath(folders) => (self.sources.table_path, self.opened) = (folders, None),
+            Setting::SyzygyPath(folders) => {
+                (self.sources.syzygy_path, self.opened) = (folders, None)
             }
             Setting::TableCache { megabytes } => {
-                (self.cache_bytes, self.tables_are_stale) =
-                    (megabytes.saturating_mul(1 << 20), true);
+                self.sources.cache_bytes = megabytes.saturating_mul(1 << 20)
             }
             Setting::Nothing => {}
         }
@@ -139,22 +172,10 @@ impl Engine {
     }
 
     fn refresh_tables(&mut self) {
-        if !std::mem::take(&mut self.tables_are_stale) {
-            return;
+        if self.opened.as_ref() != Some(&self.sources) {
+            self.searcher.set_library(Arc::new(self.sources.open(&self.output)));
+            self.opened = Some(self.sources.clone());
         }
-        let mut tables = installed::built_in();
-        tables.set_cache_bytes(self.cache_bytes);
-        let built_in = tables.tables().len();
-        let named =
-            if self.table_path.is_empty() { &self.default_folders } else { &self.table_path };
-        for error in Folders::or_default(named.clone()).add_to(&mut tables) {
-            self.output.say(format!("cannot read the tables in {error}"));
-        }
-        let found = tables.tables().len() - built_in;
-        if found > 0 || !self.table_path.is_empty() {
-            self.output.say(format!("found {found} tables beside the {built_in} built in"));
-        }
-        self.searcher.set_tables(tables);
     }
 
     /// Castling from other squares than the usual can only be written as king takes rook.
@@ -180,7 +201,7 @@ impl Engine {
         let (go, output) = (&thought.go, &self.output);
         go.complaints.iter().take(8).for_each(|complaint| output.say(complaint));
         let Some(game) = &self.game else {
-            output.say("there is no position to search: the last one was rejected");
+            output.say(NO_POSITION);
             return Vec::new();
         };
         let legal = go.search_moves.iter().filter_map(|word| {
@@ -198,9 +219,14 @@ impl Engine {
             variations: self.variations,
             limits: &go.limits(game.position().turn(), self.overhead),
             signals: &thought.signals,
+            style: Style {
+                ignores_the_square: !self.knows_the_square,
+                handicap: self.sources.is_limited.then(|| Handicap::new(self.elo, self.seed)),
+            },
         };
+        let phase = self.shows_chances.then(|| Phase::of(&State::of(game.position())));
         let report = self.searcher.search(&request, &mut |event| match event {
-            Event::Progress(report) => output.report(report, mode),
+            Event::Progress(report) => output.report(report, mode, phase),
             Event::TableTrouble(error) => output.say(format!("{error}; searching instead")),
         });
         report.variations.into_iter().next().map_or_else(Vec::new, |best| best.moves)

@@ -13,6 +13,7 @@ use crate::{
 pub struct Go {
     pub infinite: bool,
     pub ponder: bool,
+    pub perft: Option<u64>,
     pub search_moves: Vec<String>,
     /// What could not be read. The search goes ahead with the rest.
     pub complaints: Vec<String>,
@@ -58,6 +59,7 @@ impl Go {
     fn number_named(&mut self, name: &str) -> Option<&mut Option<u64>> {
         Some(match name {
             "depth" => &mut self.depth,
+            "perft" => &mut self.perft,
             "nodes" => &mut self.nodes,
             "mate" => &mut self.mate,
             "movetime" => &mut self.move_time,
@@ -73,7 +75,7 @@ impl Go {
     pub fn has_limit(&self) -> bool {
         let limits =
             [self.depth, self.nodes, self.mate, self.move_time, self.time.white, self.time.black];
-        limits.iter().any(Option::is_some)
+        self.perft.is_some() || limits.iter().any(Option::is_some)
     }
 
     pub fn limits(&self, mover: Color, overhead: Duration) -> Limits {
@@ -83,6 +85,7 @@ impl Go {
         Limits {
             depth: self.depth.map(small),
             nodes: self.nodes,
+            soft_nodes: None,
             mate: self.mate.map(|moves| small(moves).max(1)),
             move_time: self.move_time.filter(|_| !self.infinite).map(Duration::from_millis),
             clock: remaining.map(|remaining| GameClock {

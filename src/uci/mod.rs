@@ -8,6 +8,8 @@ mod engine;
 mod go;
 mod options;
 mod output;
+mod perft;
+mod sources;
 
 use std::{
     io::{self, BufRead, Write},
@@ -24,10 +26,7 @@ use self::{
     engine::{Engine, Task, Thought},
     output::Output,
 };
-use crate::lines::Lines;
-
-/// The search recurses with a list of moves in each frame.
-pub const SEARCH_STACK_BYTES: usize = 16 << 20;
+use crate::{lines::Lines, search};
 
 /// How long searches may go on after the input has ended, so that a piped `go depth 8` gets
 /// its answer and a dead client leaves no engine behind.
@@ -46,7 +45,7 @@ pub fn run(
         let (tasks, queue) = crossbeam_channel::unbounded();
         let (running, ended) = crossbeam_channel::bounded::<()>(0);
         let engine_output = output.clone();
-        let engine = thread::Builder::new().stack_size(SEARCH_STACK_BYTES).spawn_scoped(
+        let engine = thread::Builder::new().stack_size(search::STACK_BYTES).spawn_scoped(
             scope,
             move || {
                 let _running = running;

@@ -5,9 +5,13 @@ use std::{env, path::PathBuf};
 use clockmate_tables::Tablebase;
 use vampirc_uci::UciOptionConfig;
 
-use crate::{lines::excerpt, search::Searcher};
+use crate::{
+    lines::excerpt,
+    search::{Handicap, Searcher},
+};
 
 pub const DEFAULT_MOVE_OVERHEAD_MS: usize = 20;
+pub const DEFAULT_ELO: usize = 1500;
 const EMPTY: &str = "<empty>";
 
 pub enum Setting {
@@ -15,6 +19,7 @@ pub enum Setting {
         megabytes: usize,
     },
     ClearHash,
+    Threads(usize),
     MultiPv(usize),
     MoveOverhead {
         milliseconds: usize,
@@ -24,18 +29,30 @@ pub enum Setting {
     TableCache {
         megabytes: usize,
     },
+    SyzygyPath(Vec<PathBuf>),
+    ShowWdl(bool),
+    LimitStrength(bool),
+    Elo(usize),
+    UseTables(bool),
+    RuleOfSquare(bool),
     /// Declared because clients look for it; its value changes nothing.
     Nothing,
 }
 
 enum Kind {
-    Spin { default: usize, min: usize, max: usize, set: fn(usize) -> Setting },
-    Check(fn(bool) -> Setting),
+    Spin {
+        default: usize,
+        min: usize,
+        max: usize,
+        set: fn(usize) -> Setting,
+    },
+    /// With its default.
+    Check(bool, fn(bool) -> Setting),
     Button(fn() -> Setting),
     Paths(fn(Vec<PathBuf>) -> Setting),
 }
 
-const OPTIONS: [(&str, Kind); 9] = [
+const OPTIONS: &[(&str, Kind)] = &[
     (
         "Hash",
         Kind::Spin {
@@ -46,8 +63,8 @@ const OPTIONS: [(&str, Kind); 9] = [
         },
     ),
     ("Clear Hash", Kind::Button(|| Setting::ClearHash)),
-    ("Threads", Kind::Spin { default: 1, min: 1, max: 1, set: |_| Setting::Nothing }),
-    ("Ponder", Kind::Check(|_| Setting::Nothing)),
+    ("Threads", Kind::Spin { default: 1, min: 1, max: 512, set: Setting::Threads }),
+    ("Ponder", Kind::Check(false, |_| Setting::Nothing)),
     ("MultiPV", Kind::Spin { default: 1, min: 1, max: 256, set: Setting::MultiPv }),
     (
         "Move Overhead",
@@ -58,7 +75,18 @@ const OPTIONS: [(&str, Kind); 9] = [
             set: |milliseconds| Setting::MoveOverhead { milliseconds },
         },
     ),
-    ("UCI_Chess960", Kind::Check(Setting::Chess960)),
+    ("UCI_Chess960", Kind::Check(false, Setting::Chess960)),
+    ("UCI_ShowWDL", Kind::Check(false, Setting::ShowWdl)),
+    ("UCI_LimitStrength", Kind::Check(false, Setting::LimitStrength)),
+    (
+        "UCI_Elo",
+        Kind::Spin {
+            default: DEFAULT_ELO,
+            min: *Handicap::ELO.start(),
+            max: *Handicap::ELO.end(),
+            set: Setting::Elo,
+        },
+    ),
     ("TablePath", Kind::Paths(Setting::TablePath)),
     (
         "TableCache",
@@ -69,6 +97,9 @@ const OPTIONS: [(&str, Kind); 9] = [
             set: |megabytes| Setting::TableCache { megabytes },
         },
     ),
+    ("SyzygyPath", Kind::Paths(Setting::SyzygyPath)),
+    ("UseTables", Kind::Check(true, Setting::UseTables)),
+    ("RuleOfSquare", Kind::Check(true, Setting::RuleOfSquare)),
 ];
 
 pub fn declarations() -> Vec<UciOptionConfig> {
@@ -81,7 +112,7 @@ pub fn declarations() -> Vec<UciOptionConfig> {
                 min: wide(min),
                 max: wide(max),
             },
-            Kind::Check(_) => UciOptionConfig::Check { name, default: Some(false) },
+            Kind::Check(default, _) => UciOptionConfig::Check { name, default: Some(default) },
             Kind::Button(_) => UciOptionConfig::Button { name },
             Kind::Paths(_) => UciOptionConfig::String { name, default: Some(EMPTY.to_owned()) },
         }
@@ -98,7 +129,7 @@ pub fn parse(name: &str, value: &str) -> Result<Setting, String> {
             let number = value.parse().ok().filter(|number| (min..=max).contains(number));
             number.map(set).ok_or_else(|| refusal(&format!("a number from {min} to {max}")))
         }
-        Kind::Check(set) => {
+        Kind::Check(_, set) => {
             value.to_ascii_lowercase().parse().map(set).map_err(|_| refusal("true or false"))
         }
         Kind::Button(press) => Ok(press()),

@@ -6,7 +6,10 @@ use crossbeam_channel::{Receiver, Sender};
 use shakmaty::{CastlingMode, Move, Square, uci::UciMove};
 use vampirc_uci::{UciInfoAttribute as Info, UciMessage, UciOptionConfig, UciSquare};
 
-use crate::search::{Bound, Report, Variation};
+use crate::{
+    eval::{OutcomeModel, Phase, Weights},
+    search::{Bound, Report, Score, Variation},
+};
 
 /// Never blocks, so a client that is slow to read costs the search no time.
 #[derive(Clone)]
@@ -25,7 +28,7 @@ impl Output {
         (Output(sender), lines)
     }
 
-    fn send(&self, message: impl Display) {
+    pub fn send(&self, message: impl Display) {
         let _ = self.0.send(message.to_string());
     }
 
@@ -44,7 +47,8 @@ impl Output {
         self.send(UciMessage::info_string(message.to_string().replace(char::is_control, " ")));
     }
 
-    pub fn report(&self, report: &Report, mode: CastlingMode) {
+    /// Given the root's phase, it adds the chances of each outcome.
+    pub fn report(&self, report: &Report, mode: CastlingMode, phase: Option<Phase>) {
         let any = |name: &str, value: &dyn Display| Info::Any(name.to_owned(), value.to_string());
         let nodes_a_second =
             u128::from(report.nodes) * 1_000_000 / report.elapsed.as_micros().max(1);
@@ -55,12 +59,17 @@ impl Output {
                 any("seldepth", &report.selective_depth),
                 Info::MultiPv(rank),
                 any("score", &score(variation)),
+            ];
+            fields.extend(
+                phase.map(|phase| any("wdl", &chances(variation, report.is_draw_sure, phase))),
+            );
+            fields.extend([
                 Info::Nodes(report.nodes),
                 any("nps", &nodes_a_second),
                 Info::HashFull(report.hash_permille),
                 Info::TbHits(report.table_hits),
                 any("time", &report.elapsed.as_millis()),
-            ];
+            ]);
             if !variation.moves.is_empty() {
                 fields.push(Info::Pv(
                     variation.moves.iter().filter_map(|&play| written(play, mode)).collect(),
@@ -91,6 +100,17 @@ fn score(variation: &Variation) -> String {
         Some(moves) => format!("mate {moves}{bound}"),
         None => format!("cp {}{bound}", variation.score.to_centipawns()),
     }
+}
+
+/// Of a win, a draw and a loss, in thousandths.
+fn chances(variation: &Variation, is_draw_sure: bool, phase: Phase) -> String {
+    let [win, _, loss] = match variation.score {
+        Score::DRAW if is_draw_sure => [0.0, 1.0, 0.0],
+        score => OutcomeModel::of(Weights::fitted()).chances(score.to_centipawns(), phase),
+    };
+    let [win, loss] = [win, loss].map(|chance| (chance * 1000.0).round() as u32);
+    let loss = loss.min(1000 - win);
+    format!("{win} {} {loss}", 1000 - win - loss)
 }
 
 fn written(play: Move, mode: CastlingMode) -> Option<vampirc_uci::UciMove> {

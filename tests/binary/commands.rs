@@ -4,29 +4,7 @@ use std::{fs, process::Stdio};
 
 use serde_json::{Value, json};
 
-use crate::clockmate;
-
-struct Run {
-    status: i32,
-    out: String,
-    errors: String,
-}
-
-impl Run {
-    fn objects(&self) -> Vec<Value> {
-        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-    }
-}
-
-fn run(arguments: &[&str]) -> Run {
-    let output = clockmate().args(arguments).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Run {
-        status: output.status.code().unwrap(),
-        out: text(output.stdout),
-        errors: text(output.stderr),
-    }
-}
+use crate::{clockmate, runner::run};
 
 const PAWN: &str = "8/8/8/8/8/k7/2PK4/8 w - - 96 120";
 

@@ -5,7 +5,10 @@
 mod client;
 mod commands;
 mod protocol;
+mod runner;
 mod searches;
+mod tournaments;
+mod training;
 
 use std::{path::Path, process::Command};
 

@@ -20,6 +20,13 @@ fn the_handshake_declares_options_that_take_their_own_defaults() {
         "UCI_Chess960",
         "TablePath",
         "TableCache",
+        "Threads",
+        "SyzygyPath",
+        "UCI_ShowWDL",
+        "UCI_LimitStrength",
+        "UCI_Elo",
+        "UseTables",
+        "RuleOfSquare",
     ] {
         let line = lines
             .iter()

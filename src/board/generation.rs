@@ -1,0 +1,97 @@
+//! Finds moves, the noisy and the quiet apart. They may yet leave the king in check:
+//! [`State::is_safe`] is asked only of those that the search comes to.
+
+use arrayvec::ArrayVec;
+use shakmaty::{Bitboard, File, Role, Square, attacks};
+
+use super::{Play, State, forward, play::PROMOTIONS};
+
+/// Nine queens and the other pieces, each with the board to itself, have fewer.
+pub const MOST_MOVES: usize = 324;
+
+impl State {
+    #[inline(always)]
+    pub fn noisy_moves(&self, mut add: impl FnMut(Play)) {
+        let (us, theirs) = (self.turn, self.by_color(!self.turn));
+        let (pawns, stoppers) = (self.men(us, Role::Pawn), self.check_stoppers());
+        for (edge, sideways) in [(File::A, -1), (File::H, 1)] {
+            let reach = forward(us, pawns & !Bitboard::from_file(edge)).shift(sideways);
+            for to in reach & theirs & stoppers {
+                let from = self.pawn_origin(to, 1, sideways);
+                if Bitboard::BACKRANKS.contains(to) {
+                    PROMOTIONS.into_iter().for_each(|role| add(Play::promoting(from, to, role)));
+                } else {
+                    add(Play::plain(from, to));
+                }
+            }
+        }
+        for to in self.pushes(pawns).0 & Bitboard::BACKRANKS & stoppers {
+            add(Play::promoting(self.pawn_origin(to, 1, 0), to, Role::Queen));
+        }
+        if let Some(to) = self.en_passant {
+            for from in attacks::pawn_attacks(!us, to) & pawns {
+                add(Play::en_passant(from, to));
+            }
+        }
+        self.piece_moves(theirs, stoppers, add);
+    }
+
+    #[inline(always)]
+    pub fn quiet_moves(&self, mut add: impl FnMut(Play)) {
+        let (us, stoppers) = (self.turn, self.check_stoppers());
+        let (single, double) = self.pushes(self.men(us, Role::Pawn));
+        for (targets, steps) in [(single & !Bitboard::BACKRANKS, 1), (double, 2)] {
+            for to in targets & stoppers {
+                add(Play::plain(self.pawn_origin(to, steps, 0), to));
+            }
+        }
+        for to in single & Bitboard::BACKRANKS & stoppers {
+            for role in [Role::Knight, Role::Bishop, Role::Rook] {
+                add(Play::promoting(self.pawn_origin(to, 1, 0), to, role));
+            }
+        }
+        for rook in self.castling & self.by_color(us) {
+            if self.may_castle(rook) {
+                add(Play::castling(self.king(us), rook));
+            }
+        }
+        self.piece_moves(!self.occupied(), stoppers, add);
+    }
+
+    pub fn legal_moves(&self) -> ArrayVec<Play, MOST_MOVES> {
+        let mut moves = ArrayVec::new();
+        self.noisy_moves(|play| moves.push(play));
+        self.quiet_moves(|play| moves.push(play));
+        moves.retain(|play| self.is_safe(*play));
+        moves
+    }
+
+    pub fn is_checkmate(&self) -> bool {
+        self.is_check() && self.legal_moves().is_empty()
+    }
+
+    #[inline(always)]
+    fn piece_moves(&self, targets: Bitboard, stoppers: Bitboard, mut add: impl FnMut(Play)) {
+        let (ours, occupied, king) =
+            (self.by_color(self.turn), self.occupied(), self.king(self.turn));
+        let mut add_all = |from: Square, reach: Bitboard| {
+            for to in reach & targets {
+                add(Play::plain(from, to));
+            }
+        };
+        for from in ours & self.by_role(Role::Knight) {
+            add_all(from, attacks::knight_attacks(from) & stoppers);
+        }
+        for from in ours & self.diagonal_sliders() {
+            add_all(from, attacks::bishop_attacks(from, occupied) & stoppers);
+        }
+        for from in ours & self.straight_sliders() {
+            add_all(from, attacks::rook_attacks(from, occupied) & stoppers);
+        }
+        add_all(king, attacks::king_attacks(king));
+    }
+
+    fn pawn_origin(&self, to: Square, steps: i32, sideways: i32) -> Square {
+        Square::new((to as i32 - steps * self.turn.fold_wb(8, -8) - sideways) as u32 % 64)
+    }
+}

@@ -1,0 +1,64 @@
+//! The attack on the enemy king.
+
+use shakmaty::{Bitboard, Color, File, Rank, Role, Square, attacks};
+
+use super::{Feature, Tally, Tapered, pawns::ahead, pieces::Reach};
+use crate::board::State;
+
+/// An attack's sum counts once over the first of these, and if positive, squared over the second.
+pub const LINEAR_DIVISOR: i32 = 4;
+pub const SQUARE_DIVISOR: i32 = 1024;
+/// Past this the square grows no more.
+pub const GREATEST_SUM: i32 = 1500;
+
+#[inline(always)]
+pub fn worth(sum: Tapered) -> Tapered {
+    let grown =
+        |sum: i32| sum / LINEAR_DIVISOR + sum.clamp(0, GREATEST_SUM).pow(2) / SQUARE_DIVISOR;
+    let [middlegame, ending] = sum.parts();
+    Tapered::new(grown(middlegame), grown(ending))
+}
+
+/// The nine squares round a king, moved in from the edge.
+#[inline(always)]
+pub fn zone(state: &State, color: Color) -> Bitboard {
+    let (file, rank) = state.king(color).coords();
+    let centre =
+        Square::from_coords(file.clamp(File::B, File::G), rank.clamp(Rank::Second, Rank::Seventh));
+    attacks::king_attacks(centre).with(centre)
+}
+
+/// `color` attacks. Its pieces' bearing on the zone is counted with their mobility.
+#[inline(always)]
+pub fn count(state: &State, color: Color, [ours, theirs]: [&Reach; 2], tally: &mut impl Tally) {
+    let (king, zone) = (state.king(!color), zone(state, !color));
+    let guarded_by_royals = theirs.by(Role::King) | theirs.by(Role::Queen);
+    let weak = ours.all & !theirs.twice & (!theirs.all | guarded_by_royals);
+    let safe = !theirs.all | weak & ours.twice;
+    tally.add(color, Feature::AttackBase, 0);
+    tally.add_if(color, Feature::AttackWithoutQueen, 0, state.men(color, Role::Queen).is_empty());
+    tally.add_each(color, Feature::WeakNearKing, 0, weak & zone);
+
+    let diagonal = attacks::bishop_attacks(king, state.occupied());
+    let straight = attacks::rook_attacks(king, state.occupied());
+    let lines = [attacks::knight_attacks(king), diagonal, straight, diagonal | straight];
+    for (piece, line) in lines.into_iter().enumerate() {
+        let checks = line & ours.by(Role::ALL[piece + 1]) & !state.by_color(color);
+        tally.add_each(color, Feature::SafeCheck, piece, checks & safe);
+        tally.add_each(color, Feature::UnsafeCheck, piece, checks & !safe);
+    }
+    tally.add_each(
+        color,
+        Feature::KingExposure,
+        0,
+        (diagonal | straight) & !state.by_color(!color),
+    );
+
+    let camp = ahead(color, color.relative_rank(Rank::Third).into());
+    let wing = camp & (zone | ahead(color, zone) | ahead(!color, zone));
+    tally.add_each(color, Feature::KingWing, 0, wing & ours.all);
+    tally.add_each(color, Feature::KingWing, 1, wing & theirs.all);
+    tally.add_each(color, Feature::KingWing, 2, wing & ours.twice);
+    tally.add_if(color, Feature::KingGuardedByMinor, 0, zone.intersects(theirs.by(Role::Knight)));
+    tally.add_if(color, Feature::KingGuardedByMinor, 1, zone.intersects(theirs.by(Role::Bishop)));
+}

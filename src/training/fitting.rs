@@ -1,0 +1,95 @@
+//! Fits the weights to samples by gradient descent, with Adam.
+
+use rayon::prelude::*;
+
+use super::Sample;
+use crate::eval::{Feature, SLOTS, Tapered, Weights};
+
+const BATCH: usize = 8_192;
+/// Summed in pieces of a fixed size, so that the result does not depend on the threads.
+const PIECE: usize = 1_024;
+/// In centipawns a step. It falls to nothing over the run.
+const FIRST_RATE: f32 = 1.5;
+/// How much of the mean gradient, and of its mean square, is kept at each step.
+const MOMENTUM: [f32; 2] = [0.9, 0.999];
+/// Each weight's square is charged so much, once for all samples, so a rare feature stays modest.
+const RESTRAINT: f32 = 1.5e-3;
+/// These are known to be large.
+const UNRESTRAINED: [Feature; 3] = [Feature::Material, Feature::Unstoppable, Feature::Passer];
+
+type Pairs = [[f32; 2]; SLOTS];
+
+pub struct Fitter {
+    weights: Pairs,
+    mean: Pairs,
+    mean_square: Pairs,
+    steps: i32,
+    random: fastrand::Rng,
+}
+
+impl Fitter {
+    pub fn new(start: &Weights) -> Fitter {
+        Fitter {
+            weights: start.0.map(|weight| weight.parts().map(|part| part as f32)),
+            mean: [[0.0; 2]; _],
+            mean_square: [[0.0; 2]; _],
+            steps: 0,
+            random: fastrand::Rng::with_seed(1),
+        }
+    }
+
+    pub fn weights(&self) -> Weights {
+        Weights(self.weights.map(|[a, b]| Tapered::new(a.round() as i32, b.round() as i32)))
+    }
+
+    /// The mean of the squared errors in the expected result.
+    pub fn error(&self, samples: &[Sample]) -> f64 {
+        let errors =
+            samples.par_iter().map(|sample| f64::from(sample.squared_error(&self.weights)));
+        errors.sum::<f64>() / samples.len().max(1) as f64
+    }
+
+    /// One pass over the samples. `left` is the part of the run that is still to come.
+    pub fn learn(&mut self, samples: &mut [Sample], left: f32) {
+        self.random.shuffle(samples);
+        for batch in samples.chunks(BATCH) {
+            let mut gradient = self.gradient(batch);
+            let charged = Feature::ALL.iter().filter(|feature| !UNRESTRAINED.contains(feature));
+            for slot in charged.flat_map(|feature| feature.slots()) {
+                let charge =
+                    |at: usize| 2.0 * RESTRAINT * self.weights[slot][at] / samples.len() as f32;
+                gradient[slot] = [0, 1].map(|at| gradient[slot][at] + charge(at));
+            }
+            self.step(&gradient, FIRST_RATE * left * left);
+        }
+    }
+
+    fn gradient(&self, batch: &[Sample]) -> Pairs {
+        let pieces = batch.par_chunks(PIECE).map(|piece| {
+            let mut sum = vec![[0.0; 2]; SLOTS];
+            piece.iter().for_each(|sample| sample.add_gradient(&self.weights, &mut sum));
+            sum
+        });
+        let mut gradient = [[0.0; 2]; SLOTS];
+        for piece in pieces.collect::<Vec<_>>() {
+            for (all, part) in gradient.as_flattened_mut().iter_mut().zip(piece.as_flattened()) {
+                *all += part / batch.len() as f32;
+            }
+        }
+        gradient
+    }
+
+    fn step(&mut self, gradient: &Pairs, rate: f32) {
+        self.steps += 1;
+        let [first, second] = MOMENTUM;
+        let [warmth, square_warmth] = MOMENTUM.map(|kept| 1.0 - kept.powi(self.steps));
+        let moments =
+            self.mean.as_flattened_mut().iter_mut().zip(self.mean_square.as_flattened_mut());
+        let weights = self.weights.as_flattened_mut().iter_mut().zip(gradient.as_flattened());
+        for ((weight, slope), (mean, mean_square)) in weights.zip(moments) {
+            *mean = first * *mean + (1.0 - first) * slope;
+            *mean_square = second * *mean_square + (1.0 - second) * slope * slope;
+            *weight -= rate * (*mean / warmth) / ((*mean_square / square_warmth).sqrt() + 1e-10);
+        }
+    }
+}

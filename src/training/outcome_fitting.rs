@@ -1,0 +1,81 @@
+//! Fits the chances of a win, a draw and a loss to what followed each score in games.
+
+use std::collections::BTreeMap;
+
+use shakmaty::Position;
+
+use super::archive::PlayedGame;
+use crate::{
+    board::State,
+    eval::{Centipawns, OutcomeModel, Phase, Tapered},
+};
+
+/// Scores are rounded to this, and left out beyond the second.
+const GRAIN: Centipawns = 10;
+const GREATEST_SCORE: Centipawns = 800;
+
+/// White's wins, draws and losses, by phase and score.
+#[derive(Default)]
+pub struct OutcomeTally(BTreeMap<(i32, Centipawns), [u64; 3]>);
+
+impl OutcomeTally {
+    pub fn add(&mut self, game: &PlayedGame) {
+        let outcome = game.winner.map_or(1, |winner| winner.fold_wb(0, 2));
+        let mut position = game.start.clone();
+        for &(play, score) in &game.moves {
+            let score = (f32::from(score) / GRAIN as f32).round() as Centipawns * GRAIN;
+            if score.abs() <= GREATEST_SCORE {
+                self.0.entry((Phase::of(&State::of(&position)).0, score)).or_default()[outcome] +=
+                    1;
+            }
+            position.play_unchecked(play);
+        }
+    }
+
+    /// The likeliest model, found by changing one number at a time in shrinking steps.
+    pub fn fit(&self) -> OutcomeModel {
+        let model = |[a, b, c, d]: [Centipawns; 4]| OutcomeModel {
+            margin: Tapered::new(a, b),
+            spread: Tapered::new(c, d),
+        };
+        let mut numbers = [100; 4];
+        for step in [16, 4, 1] {
+            let changes = (0..4).flat_map(|at| [(at, step), (at, -step)]);
+            while let Some(better) = changes.clone().find_map(|(at, change)| {
+                let mut changed = numbers;
+                changed[at] = (changed[at] + change).clamp(1, GREATEST_SCORE);
+                (self.surprise(model(changed)) < self.surprise(model(numbers))).then_some(changed)
+            }) {
+                numbers = better;
+            }
+        }
+        model(numbers)
+    }
+
+    fn surprise(&self, model: OutcomeModel) -> f64 {
+        let cells = self.0.iter().flat_map(|(&(phase, score), counts)| {
+            model.chances(score, Phase(phase)).into_iter().zip(counts)
+        });
+        cells.map(|(chance, &count)| -(count as f64) * chance.max(1e-9).ln()).sum()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_recovers_the_model_that_made_the_games() {
+        let truth = OutcomeModel { margin: Tapered::new(70, 190), spread: Tapered::new(130, 55) };
+        let mut tally = OutcomeTally::default();
+        for phase in [0, Phase::FULL] {
+            for score in (-500..500).step_by(20) {
+                let counts = truth.chances(score, Phase(phase)).map(|chance| (chance * 1e6) as u64);
+                tally.0.insert((phase, score), counts);
+            }
+        }
+        let found = tally.fit();
+        let errors = [found.margin - truth.margin, found.spread - truth.spread].map(Tapered::parts);
+        assert!(errors.as_flattened().iter().all(|error| error.abs() <= 2), "{errors:?}");
+    }
+}

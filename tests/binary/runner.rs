@@ -1,0 +1,27 @@
+//! Runs a subcommand to its end.
+
+use serde_json::Value;
+
+use crate::clockmate;
+
+pub struct Run {
+    pub status: i32,
+    pub out: String,
+    pub errors: String,
+}
+
+impl Run {
+    pub fn objects(&self) -> Vec<Value> {
+        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+}
+
+pub fn run(arguments: &[&str]) -> Run {
+    let output = clockmate().args(arguments).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Run {
+        status: output.status.code().unwrap(),
+        out: text(output.stdout),
+        errors: text(output.stderr),
+    }
+}
