@@ -13,9 +13,17 @@ const FIRST_RATE: f32 = 1.5;
 /// How much of the mean gradient, and of its mean square, is kept at each step.
 const MOMENTUM: [f32; 2] = [0.9, 0.999];
 /// Each weight's square is charged so much, once for all samples, so a rare feature stays modest.
-const RESTRAINT: f32 = 1.5e-3;
+const RESTRAINT: f32 = 1e-4;
 /// These are known to be large.
 const UNRESTRAINED: [Feature; 3] = [Feature::Material, Feature::Unstoppable, Feature::Passer];
+/// The same for the difference between neighbours, so that a rare one learns from those beside it.
+const SMOOTHING: f32 = 1e-3;
+const MOBILITIES: [Feature; 4] = [
+    Feature::KnightMobility,
+    Feature::BishopMobility,
+    Feature::RookMobility,
+    Feature::QueenMobility,
+];
 
 type Pairs = [[f32; 2]; SLOTS];
 
@@ -54,13 +62,25 @@ impl Fitter {
         self.random.shuffle(samples);
         for batch in samples.chunks(BATCH) {
             let mut gradient = self.gradient(batch);
-            let charged = Feature::ALL.iter().filter(|feature| !UNRESTRAINED.contains(feature));
-            for slot in charged.flat_map(|feature| feature.slots()) {
-                let charge =
-                    |at: usize| 2.0 * RESTRAINT * self.weights[slot][at] / samples.len() as f32;
-                gradient[slot] = [0, 1].map(|at| gradient[slot][at] + charge(at));
-            }
+            self.add_charges(&mut gradient, samples.len() as f32);
             self.step(&gradient, FIRST_RATE * left * left);
+        }
+    }
+
+    fn add_charges(&self, gradient: &mut Pairs, samples: f32) {
+        let mut pull = |slot: usize, towards: [f32; 2], charge: f32| {
+            for at in [0, 1] {
+                gradient[slot][at] +=
+                    2.0 * charge * (self.weights[slot][at] - towards[at]) / samples;
+            }
+        };
+        let restrained = Feature::ALL.iter().filter(|feature| !UNRESTRAINED.contains(feature));
+        for slot in restrained.flat_map(|feature| feature.slots()) {
+            pull(slot, [0.0; 2], RESTRAINT);
+        }
+        for [one, other] in neighbours() {
+            pull(one, self.weights[other], SMOOTHING);
+            pull(other, self.weights[one], SMOOTHING);
         }
     }
 
@@ -92,4 +112,14 @@ impl Fitter {
             *weight -= rate * (*mean / warmth) / ((*mean_square / square_warmth).sqrt() + 1e-10);
         }
     }
+}
+
+/// Slots that should have like weights: a man's on adjacent squares, and mobilities one apart.
+fn neighbours() -> impl Iterator<Item = [usize; 2]> {
+    let squares = Feature::Placement.slots().enumerate();
+    let along_rank =
+        squares.clone().filter(|(square, _)| square % 8 > 0).map(|(_, at)| [at - 1, at]);
+    let along_file = squares.filter(|(square, _)| square % 64 >= 8).map(|(_, at)| [at - 8, at]);
+    let mobilities = MOBILITIES.into_iter().flat_map(|feature| feature.slots().skip(1));
+    along_rank.chain(along_file).chain(mobilities.map(|at| [at - 1, at]))
 }
