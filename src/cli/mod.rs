@@ -13,18 +13,20 @@ mod tune;
 use std::{
     env,
     io::{self, ErrorKind, Write},
+    panic,
     path::PathBuf,
     process::ExitCode,
+    thread,
 };
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use clockmate_tables::Tablebase;
 use serde::Serialize;
 
 use crate::{
     installed::{self, Folders},
-    uci,
+    search, uci,
 };
 
 /// A UCI chess engine with exact built-in DTM50 tablebases.
@@ -73,11 +75,17 @@ enum Command {
 
 /// Runs the program on the process's own arguments and streams.
 pub fn run() -> ExitCode {
-    let first = env::args_os().nth(1).and_then(|argument| argument.into_string().ok());
-    let result = match first.filter(|argument| argument.starts_with("genfens")) {
-        Some(request) => genfens::run(&request),
-        None => carry_out(Cli::parse()),
-    };
+    // The main thread's stack is too small for a search on some systems.
+    let work = thread::Builder::new().stack_size(search::STACK_BYTES).spawn(|| {
+        let first = env::args_os().nth(1).and_then(|argument| argument.into_string().ok());
+        match first.filter(|argument| argument.starts_with("genfens")) {
+            Some(request) => genfens::run(&request),
+            None => carry_out(Cli::parse()),
+        }
+    });
+    let result = work
+        .context("cannot start a thread")
+        .and_then(|work| work.join().unwrap_or_else(|panic| panic::resume_unwind(panic)));
     match result {
         Ok(()) => ExitCode::SUCCESS,
         // As with `| head`: the reader has all it wants.
