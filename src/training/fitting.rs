@@ -15,7 +15,9 @@ const MOMENTUM: [f32; 2] = [0.9, 0.999];
 /// Each weight's square is charged so much, once for all samples, so a rare feature stays modest.
 const RESTRAINT: f32 = 1e-4;
 /// These are known to be large.
-const UNRESTRAINED: [Feature; 3] = [Feature::Material, Feature::Unstoppable, Feature::Passer];
+const UNRESTRAINED: [Feature; 2] = [Feature::Material, Feature::Passer];
+/// Games cannot teach these: where they count, most are already won without them.
+const HELD: [Feature; 2] = [Feature::Unstoppable, Feature::UnstoppableMoveToGo];
 /// The same for the difference between neighbours, so that a rare one learns from those beside it.
 const SMOOTHING: f32 = 1e-3;
 const MOBILITIES: [Feature; 4] = [
@@ -63,6 +65,9 @@ impl Fitter {
         for batch in samples.chunks(BATCH) {
             let mut gradient = self.gradient(batch);
             self.add_charges(&mut gradient, samples.len() as f32);
+            HELD.iter()
+                .flat_map(|feature| feature.slots())
+                .for_each(|slot| gradient[slot] = [0.0; 2]);
             self.step(&gradient, FIRST_RATE * left * left);
         }
     }
