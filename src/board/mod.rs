@@ -3,6 +3,7 @@
 //! shakmaty's own positions make every legal move at once, cannot pass, and hash a fifth of all
 //! moves from scratch. These are tested against them.
 
+mod checks;
 mod exchange;
 mod generation;
 mod keys;

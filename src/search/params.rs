@@ -79,6 +79,8 @@ pub const HISTORY_MAX_STEP: i32 = 2_000;
 /// In the order of moves: a centipawn taken, and a piece moved out of or into a pawn's attack.
 pub const VICTIM_PRIORITY: i32 = 24;
 pub const PAWN_THREAT_PRIORITY: i32 = 10_000;
+/// And a check that loses nothing.
+pub const CHECK_PRIORITY: i32 = 12_000;
 pub const CAPTURE_HISTORY_PER_CENTIPAWN: i32 = 64;
 
 pub const CORRECTION_LIMIT: i32 = 1 << 10;

@@ -130,7 +130,7 @@ impl Picker {
     }
 
     fn find_quiet(&mut self, state: &State, history: &History) {
-        let threatened = state.pawn_attacks(!state.turn);
+        let (threatened, checks) = (state.pawn_attacks(!state.turn), state.checking_squares());
         state.quiet_moves(
             #[inline(always)]
             |play| {
@@ -138,7 +138,12 @@ impl Picker {
                     - i32::from(threatened.contains(play.to()));
                 let urgency = i32::from(state.mover(play) != Role::Pawn) * PAWN_THREAT_PRIORITY;
                 let merit = history.of_quiet(state, self.context, play);
-                self.ranked.push((merit + urgency * escapes, play));
+                let is_sound_check =
+                    checks[state.mover(play)].contains(play.to()) && state.gains_at_least(play, 0);
+                self.ranked.push((
+                    merit + urgency * escapes + CHECK_PRIORITY * i32::from(is_sound_check),
+                    play,
+                ));
             },
         );
     }

@@ -37,12 +37,12 @@ impl Trial {
         let loses = |most: i32| {
             depth <= EXCHANGE_PRUNING_MAX_DEPTH && !state.gains_at_least(self.play, -most)
         };
-        if self.is_noisy {
-            return if loses(NOISY_EXCHANGE_MARGIN * depth) {
-                Skip::ThisMove
-            } else {
-                Skip::Nothing
-            };
+        let is_check = state.gives_check(self.play);
+        if self.is_noisy || is_check {
+            // Mating attacks are made of checks that give up a man and leave the king no square.
+            let may_mate = || is_check && state.leaves_no_flight(self.play);
+            let is_waste = loses(NOISY_EXCHANGE_MARGIN * depth) && !may_mate();
+            return if is_waste { Skip::ThisMove } else { Skip::Nothing };
         }
         let reduced = (depth - self.usual_reduction(depth) / PLY_PARTS).max(0);
         if self.is_late(depth, outlook) || is_futile(reduced, query, outlook) {
