@@ -127,20 +127,23 @@ fn read(file: Option<&TableFile>, frame: Frame, turn: Side, budget: u8) -> Resul
     let mut all = Rows::zeroed(frame.layout.rows())?;
     all.par_chunks_mut(LADDER_ROWS).enumerate().try_for_each(|(number, rows)| {
         let first = number * LADDER_ROWS;
-        let mut settled = 0;
+        let (mut settled, mut fresh) = (0, Vec::new());
         for (first, rows) in (first..).step_by(FRESH_ROWS).zip(rows.chunks_mut(FRESH_ROWS)) {
             let block =
                 stored.map(|(file, part, slice)| file.fresh(part, slice, first)).transpose()?;
-            match block.flatten() {
+            let block = block.flatten();
+            match &block {
                 Some(block) => {
                     rows.copy_from_slice(&block.rows);
                     settled = settled.max(block.settled);
                 }
                 None => fill_without_mates(frame, first, turn, rows),
             }
+            fresh.push(block);
         }
         if let Some((file, part, slice)) = stored.filter(|_| budget < settled) {
-            let ladders = file.ladders(part, slice, first)?;
+            let ladders = file
+                .ladders(part, slice, first, |row| Ok(fresh[(row - first) / FRESH_ROWS].clone()))?;
             for (at, row) in rows.iter_mut().enumerate() {
                 // A mate that fits in the budget stays as it is.
                 let may_not_fit = |cell: u8| cell != NO_MATE && cell > budget / 2;

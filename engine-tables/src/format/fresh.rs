@@ -171,7 +171,7 @@ pub(super) fn decode<S: Simd>(
     turn: Side,
 ) -> Parsed<FreshBlock> {
     let [mut heads, mut flips, pairs, escaped] = frames::streams(content)?;
-    let differences = nibbles::unpack(pairs, escaped)?;
+    let differences = nibbles::unpack(simd, pairs, escaped)?;
     let mut differences = Input(&differences);
     let settled = heads.u8()?;
 

@@ -6,6 +6,7 @@ mod frames;
 mod fresh;
 #[cfg(test)]
 mod fuzz;
+mod ladder_block;
 mod ladders;
 mod nibbles;
 mod reader;
@@ -16,7 +17,7 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use self::{
     fresh::FreshBlock,
-    ladders::LadderBlock,
+    ladder_block::LadderBlock,
     reader::{Part, Source, TableFile},
     writer::{PackedRows, TableWriter},
 };

@@ -1,7 +1,10 @@
 //! Small numbers two to a byte. zstd's Huffman code spends at least a bit on each byte, and
 //! sees no link between neighbours; pairs mend both.
 
+use fearless_simd::{prelude::*, u8x64};
+
 use super::{Parsed, bytes::Input, require};
+use crate::row::Cells;
 
 /// Stands for a number that is kept whole in a stream of its own.
 const ESCAPE: u8 = 15;
@@ -16,18 +19,19 @@ pub(super) fn pack(numbers: &[u8]) -> [Vec<u8>; 2] {
 
 /// An odd count of numbers comes back with a 0 behind it.
 #[inline(always)]
-pub(super) fn unpack(pairs: Input, mut escaped: Input) -> Parsed<Vec<u8>> {
-    let mut numbers = vec![[0; 2]; pairs.0.len()];
-    for (two, pair) in numbers.iter_mut().zip(pairs.0) {
+pub(super) fn unpack<S: Simd>(simd: S, pairs: Input, mut escaped: Input) -> Parsed<Vec<u8>> {
+    let count = 2 * pairs.0.len();
+    let mut numbers = vec![0; count.next_multiple_of(64)];
+    for (two, pair) in numbers.as_chunks_mut().0.iter_mut().zip(pairs.0) {
         *two = [pair & 15, pair >> 4];
     }
-    let mut numbers = numbers.into_flattened();
-    let mut from = 0;
-    while let Some(skipped) = memchr::memchr(ESCAPE, &numbers[from..]) {
-        numbers[from + skipped] = escaped.u8()?;
-        from += skipped + 1;
+    for vector in numbers.as_chunks_mut().0 {
+        for lane in u8x64::load_array_ref(simd, vector).lanes_holding(ESCAPE) {
+            vector[lane as usize] = escaped.u8()?;
+        }
     }
     require(escaped.is_empty())?;
+    numbers.truncate(count);
     Ok(numbers)
 }
 

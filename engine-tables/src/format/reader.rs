@@ -4,6 +4,7 @@ use std::{
     fs::File,
     ops::Range,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use fearless_simd::{Level, dispatch};
@@ -20,7 +21,6 @@ use super::{
 use crate::{
     Damage, Error, Material, Records, Result,
     index::{Half, Layout, Pawns, Side},
-    row::Row,
     steps::Step,
 };
 
@@ -141,7 +141,7 @@ impl TableFile {
     }
 
     /// The block of values at clock 0 that holds `row`; `None` if there is no mate in it.
-    pub fn fresh(&self, part: &Part, slice: usize, row: usize) -> Result<Option<FreshBlock>> {
+    pub fn fresh(&self, part: &Part, slice: usize, row: usize) -> Result<Option<Arc<FreshBlock>>> {
         let block = self.block(part, part.fresh_number(slice, row))?;
         if block.is_empty() {
             return Ok(None);
@@ -153,22 +153,24 @@ impl TableFile {
                 fresh::decode(simd, &content, &legal, part.turn)
             })
         });
-        self.or_malformed(decoded).map(Some)
+        self.or_malformed(decoded).map(Arc::new).map(Some)
     }
 
-    /// The block of ladders that holds `row`.
-    pub fn ladders(&self, part: &Part, slice: usize, row: usize) -> Result<LadderBlock> {
-        let span = part.block_rows(row, LADDER_ROWS);
+    /// The block of ladders that holds `row`. It builds on the same rows' values at clock 0, so
+    /// `fresh` is asked for the block that holds a row.
+    pub fn ladders(
+        &self,
+        part: &Part,
+        slice: usize,
+        row: usize,
+        fresh: impl FnMut(usize) -> Result<Option<Arc<FreshBlock>>>,
+    ) -> Result<LadderBlock> {
         let block = self.block(part, part.ladders_number(slice, row))?;
-        let mut rows = vec![Row::NO_MATE; span.len()];
-        for (first, rows) in span.step_by(FRESH_ROWS).zip(rows.chunks_mut(FRESH_ROWS)) {
-            if let Some(fresh) = self.fresh(part, slice, first)? {
-                rows.copy_from_slice(&fresh.rows);
-            }
-        }
-        self.or_malformed(
-            frames::unpack(block).and_then(|content| LadderBlock::decode(&content, &rows)),
-        )
+        let fresh = part.block_rows(row, LADDER_ROWS).step_by(FRESH_ROWS).map(fresh);
+        let fresh = fresh.collect::<Result<_>>()?;
+        self.or_malformed(frames::unpack(block).and_then(
+            |content| dispatch!(self.level, simd => LadderBlock::decode(simd, &content, fresh)),
+        ))
     }
 
     /// The ladder of a cell that holds a mate, from the top down to the least stored budget.

@@ -68,7 +68,7 @@ impl BlockCache {
         if let Some(Block::Fresh(block)) = self.0.get(&key) {
             return Ok(block);
         }
-        let block = at.table.file.fresh(at.part, at.slice, at.row)?.map(Arc::new);
+        let block = at.table.file.fresh(at.part, at.slice, at.row)?;
         self.0.insert(key, Block::Fresh(block.clone()));
         Ok(block)
     }
@@ -78,7 +78,8 @@ impl BlockCache {
         if let Some(Block::Ladders(block)) = self.0.get(&key) {
             return Ok(block);
         }
-        let block = Arc::new(at.table.file.ladders(at.part, at.slice, at.row)?);
+        let fresh = |row| self.fresh(Address { row, ..at });
+        let block = Arc::new(at.table.file.ladders(at.part, at.slice, at.row, fresh)?);
         self.0.insert(key, Block::Ladders(block.clone()));
         Ok(block)
     }

@@ -2,6 +2,7 @@
 
 mod cache;
 mod catalogue;
+mod line;
 mod moves;
 mod stored;
 
@@ -9,8 +10,8 @@ use std::path::{Path, PathBuf};
 
 use shakmaty::{Chess, Color, Position};
 
-pub use self::moves::{Line, RankedMove};
 use self::{cache::BlockCache, catalogue::Catalogue};
+pub use self::{line::Line, moves::RankedMove};
 pub(crate) use self::{moves::Window, stored::Stored};
 use crate::{Clock, Error, Ladder, Material, Records, Result, Value, format::Source};
 

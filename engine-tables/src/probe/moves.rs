@@ -1,11 +1,11 @@
-//! Values by way of moves: the side that a table does not store, ranked moves, and best lines.
+//! Values by way of moves: the side that a table does not store, and ranked moves.
 
 use std::cmp::Reverse;
 
 use shakmaty::{Chess, Move, Position};
 
 use super::Tablebase;
-use crate::{Clock, Error, Outcome, Result, Value, format::LEAST_BUDGET, value::RULE_PLIES};
+use crate::{Clock, Outcome, Result, Value, format::LEAST_BUDGET, value::RULE_PLIES};
 
 /// A legal move and what it is worth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,13 +15,6 @@ pub struct RankedMove {
     pub play: Move,
     /// The mover's value, counting this move.
     pub value: Value,
-}
-
-/// The best moves of both sides up to the mate, found one at a time. A draw has none.
-pub struct Line<'a> {
-    tables: &'a Tablebase,
-    position: Chess,
-    value: Value,
 }
 
 impl Tablebase {
@@ -38,11 +31,6 @@ impl Tablebase {
         }
         ranked.sort_by_key(|ranked| (Reverse(ranked.value), tie_break(ranked.play, ranked.value)));
         Ok(ranked)
-    }
-
-    /// The fastest mate against the longest defence. It begins with the first ranked move.
-    pub fn line(&self, position: &Chess) -> Result<Line<'_>> {
-        Ok(Line { tables: self, value: self.probe(position)?, position: position.clone() })
     }
 
     pub(super) fn value(&self, position: &Chess, budget: u8, mut window: Window) -> Result<Value> {
@@ -105,7 +93,7 @@ impl Tablebase {
         Ok(window.floor)
     }
 
-    fn move_value(
+    pub(super) fn move_value(
         &self,
         position: &Chess,
         play: Move,
@@ -155,39 +143,6 @@ impl Window {
 }
 
 /// Among equal moves the winner resets the clock, and the others let it run.
-fn tie_break(play: Move, value: Value) -> bool {
+pub(super) fn tie_break(play: Move, value: Value) -> bool {
     play.is_zeroing() != (value.outcome() == Outcome::Win)
-}
-
-impl Line<'_> {
-    fn best_move(&self) -> Result<Move> {
-        let (clock, window) = (Clock::of(&self.position), Window::between(self.value, self.value));
-        let mut moves = self.position.legal_moves();
-        moves.sort_by_key(|&play| tie_break(play, self.value));
-        for play in moves {
-            if self.tables.move_value(&self.position, play, clock.budget(), window)? == self.value {
-                return Ok(play);
-            }
-        }
-        Err(Error::inconsistent(&self.position, clock, self.value))
-    }
-}
-
-impl Iterator for Line<'_> {
-    type Item = Result<Move>;
-
-    fn next(&mut self) -> Option<Result<Move>> {
-        if matches!(self.value, Value::Draw | Value::CHECKMATED) {
-            return None;
-        }
-        let best = self.best_move();
-        self.value = match best {
-            Ok(play) => {
-                self.position.play_unchecked(play);
-                self.value.after_best_move()
-            }
-            Err(_) => Value::Draw,
-        };
-        Some(best)
-    }
 }

@@ -67,13 +67,17 @@ fn a_line_begins_with_the_best_move_and_mates_in_time() {
         "8/8/6k1/3B4/3K4/4N3/8/8 w - - 53 106",
         "8/8/8/8/8/k7/2PK4/8 w - - 96 120",
         "8/8/Q7/8/8/8/5k1K/8 b - - 88 100",
+        "8/8/8/3k4/3r4/8/8/KQ6 w - - 42 100",
+        "8/8/8/4k3/8/8/8/KRB5 w - - 80 100",
     ] {
         let mut position: Chess = position(fen);
         let line: Vec<_> = TABLES.line(&position).unwrap().map(Result::unwrap).collect();
         assert_eq!(Some(line.len() as u32), TABLES.probe(&position).unwrap().plies(), "{fen}");
+        assert_eq!(line[0], TABLES.ranked_moves(&position).unwrap()[0].play, "{fen}");
         for play in line {
-            let best = TABLES.ranked_moves(&position).unwrap()[0];
-            assert_eq!((best.play, best.value), (play, TABLES.probe(&position).unwrap()));
+            let ranked = TABLES.ranked_moves(&position).unwrap();
+            let played = ranked.iter().find(|ranked| ranked.play == play).unwrap();
+            assert_eq!([played.value, ranked[0].value], [TABLES.probe(&position).unwrap(); 2]);
             assert!(position.halfmoves() < 100);
             position = position.play(play).unwrap();
         }
