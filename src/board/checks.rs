@@ -1,18 +1,17 @@
 //! Which moves give check, without making them. Discovered checks are not seen.
 
-use shakmaty::{Bitboard, ByRole, attacks};
+use shakmaty::{Bitboard, ByRole, Color, attacks};
 
 use super::{Play, State};
 
 impl State {
-    /// For each man of the side to move, the squares from which it would give check.
+    /// For each of a side's men, the squares from which it would give check.
     #[inline(always)]
-    pub fn checking_squares(&self) -> ByRole<Bitboard> {
-        let king = self.king(!self.turn);
+    pub fn checking_squares(&self, color: Color) -> ByRole<Bitboard> {
+        let king = self.king(!color);
         let bishop = attacks::bishop_attacks(king, self.occupied());
         let rook = attacks::rook_attacks(king, self.occupied());
-        let (pawn, knight) =
-            (attacks::pawn_attacks(!self.turn, king), attacks::knight_attacks(king));
+        let (pawn, knight) = (attacks::pawn_attacks(!color, king), attacks::knight_attacks(king));
         ByRole { pawn, knight, bishop, rook, queen: bishop | rook, king: Bitboard::EMPTY }
     }
 
@@ -27,11 +26,7 @@ impl State {
         let mut child = self.clone();
         child.make(play);
         let king = child.king(child.turn);
-        let is_guarded = |square| {
-            child
-                .attackers(square, child.occupied().without(king))
-                .intersects(child.by_color(self.turn))
-        };
+        let is_guarded = |square| child.is_attacked(square, child.occupied().without(king));
         (attacks::king_attacks(king) & !child.occupied()).into_iter().all(is_guarded)
     }
 }

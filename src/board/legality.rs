@@ -78,7 +78,7 @@ impl State {
             && !king_path.into_iter().any(|square| self.is_attacked(square, others))
     }
 
-    fn is_attacked(&self, square: Square, occupied: Bitboard) -> bool {
+    pub(super) fn is_attacked(&self, square: Square, occupied: Bitboard) -> bool {
         self.attackers(square, occupied).intersects(self.by_color(!self.turn))
     }
 }

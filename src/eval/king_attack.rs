@@ -31,7 +31,7 @@ pub fn zone(state: &State, color: Color) -> Bitboard {
 /// `color` attacks. Its pieces' bearing on the zone is counted with their mobility.
 #[inline(always)]
 pub fn count(state: &State, color: Color, [ours, theirs]: [&Reach; 2], tally: &mut impl Tally) {
-    let (king, zone) = (state.king(!color), zone(state, !color));
+    let zone = zone(state, !color);
     let guarded_by_royals = theirs.by(Role::King) | theirs.by(Role::Queen);
     let weak = ours.all & !theirs.twice & (!theirs.all | guarded_by_royals);
     let safe = !theirs.all | weak & ours.twice;
@@ -39,20 +39,15 @@ pub fn count(state: &State, color: Color, [ours, theirs]: [&Reach; 2], tally: &m
     tally.add_if(color, Feature::AttackWithoutQueen, 0, state.men(color, Role::Queen).is_empty());
     tally.add_each(color, Feature::WeakNearKing, 0, weak & zone);
 
-    let diagonal = attacks::bishop_attacks(king, state.occupied());
-    let straight = attacks::rook_attacks(king, state.occupied());
-    let lines = [attacks::knight_attacks(king), diagonal, straight, diagonal | straight];
-    for (piece, line) in lines.into_iter().enumerate() {
-        let checks = line & ours.by(Role::ALL[piece + 1]) & !state.by_color(color);
+    let lines = state.checking_squares(color);
+    for (piece, role) in
+        [Role::Knight, Role::Bishop, Role::Rook, Role::Queen].into_iter().enumerate()
+    {
+        let checks = lines[role] & ours.by(role) & !state.by_color(color);
         tally.add_each(color, Feature::SafeCheck, piece, checks & safe);
         tally.add_each(color, Feature::UnsafeCheck, piece, checks & !safe);
     }
-    tally.add_each(
-        color,
-        Feature::KingExposure,
-        0,
-        (diagonal | straight) & !state.by_color(!color),
-    );
+    tally.add_each(color, Feature::KingExposure, 0, lines.queen & !state.by_color(!color));
 
     let camp = ahead(color, color.relative_rank(Rank::Third).into());
     let wing = camp & (zone | ahead(color, zone) | ahead(!color, zone));

@@ -130,7 +130,8 @@ impl Picker {
     }
 
     fn find_quiet(&mut self, state: &State, history: &History) {
-        let (threatened, checks) = (state.pawn_attacks(!state.turn), state.checking_squares());
+        let (threatened, checks) =
+            (state.pawn_attacks(!state.turn), state.checking_squares(state.turn));
         state.quiet_moves(
             #[inline(always)]
             |play| {
