@@ -16,9 +16,7 @@ const MOMENTUM: [f32; 2] = [0.9, 0.999];
 const RESTRAINT: f32 = 1e-4;
 /// These are known to be large.
 const UNRESTRAINED: [Feature; 2] = [Feature::Material, Feature::Passer];
-/// Games cannot teach these: where they count, most are already won without them.
-const HELD: [Feature; 2] = [Feature::Unstoppable, Feature::UnstoppableMoveToGo];
-/// The same for the difference between neighbours, so that a rare one learns from those beside it.
+/// The charge on the squared difference of neighbours, so that a rare one learns from those beside it.
 const SMOOTHING: f32 = 1e-3;
 const MOBILITIES: [Feature; 4] = [
     Feature::KnightMobility,
@@ -26,6 +24,8 @@ const MOBILITIES: [Feature; 4] = [
     Feature::RookMobility,
     Feature::QueenMobility,
 ];
+/// Games cannot teach these: where they count, most are already won without them.
+const HELD: [Feature; 2] = [Feature::Unstoppable, Feature::UnstoppableMoveToGo];
 
 type Pairs = [[f32; 2]; SLOTS];
 
