@@ -1,8 +1,42 @@
-//! Which moves give check, without making them. Discovered checks are not seen.
+//! Which moves give check, without making them.
 
-use shakmaty::{Bitboard, ByRole, Color, attacks};
+use shakmaty::{Bitboard, ByRole, Color, Square, attacks};
 
 use super::{Play, State};
+
+/// The ways in which the side to move can give check. One that only castling, a promotion or a
+/// pawn taken en passant brings about is not seen.
+#[derive(Clone, Copy)]
+pub struct Checks {
+    king: Square,
+    squares: ByRole<Bitboard>,
+    /// Men that alone stand between a slider of their own and the king.
+    screens: Bitboard,
+}
+
+impl Checks {
+    #[inline(always)]
+    pub fn of(state: &State) -> Checks {
+        let (king, ours) = (state.king(!state.turn), state.by_color(state.turn));
+        let sliders = attacks::bishop_attacks(king, Bitboard::EMPTY) & state.diagonal_sliders()
+            | attacks::rook_attacks(king, Bitboard::EMPTY) & state.straight_sliders();
+        let mut screens = Bitboard::EMPTY;
+        for slider in sliders & ours {
+            let between = attacks::between(king, slider) & state.occupied();
+            if !between.more_than_one() {
+                screens |= between;
+            }
+        }
+        Checks { king, squares: state.checking_squares(state.turn), screens }
+    }
+
+    #[inline(always)]
+    pub fn include(&self, state: &State, play: Play) -> bool {
+        let (from, to) = (play.from(), play.to());
+        self.squares[state.mover(play)].contains(to)
+            || self.screens.contains(from) && !attacks::aligned(self.king, from, to)
+    }
+}
 
 impl State {
     /// For each of a side's men, the squares from which it would give check.
@@ -15,12 +49,6 @@ impl State {
         ByRole { pawn, knight, bishop, rook, queen: bishop | rook, king: Bitboard::EMPTY }
     }
 
-    #[inline(always)]
-    pub fn gives_check(&self, play: Play) -> bool {
-        let man = self.mover(play).of(self.turn);
-        attacks::attacks(play.to(), man, self.occupied()).contains(self.king(!self.turn))
-    }
-
     /// Whether the enemy king would have no empty square to flee to from this check.
     pub fn leaves_no_flight(&self, play: Play) -> bool {
         let mut child = self.clone();
@@ -28,5 +56,42 @@ impl State {
         let king = child.king(child.turn);
         let is_guarded = |square| child.is_attacked(square, child.occupied().without(king));
         (attacks::king_attacks(king) & !child.occupied()).into_iter().all(is_guarded)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use shakmaty::{Chess, uci::UciMove};
+
+    use super::*;
+
+    #[test]
+    fn a_check_is_foreseen_exactly_when_the_move_gives_one() {
+        let (mut random, mut discovered) = (fastrand::Rng::with_seed(1), 0);
+        for _ in 0..60 {
+            let mut state = State::of(&Chess::new());
+            while let Some(next) = random.choice(state.legal_moves()).filter(|_| state.clock < 50) {
+                let checks = Checks::of(&state);
+                for play in state.legal_moves().into_iter().filter(|play| play.is_plain()) {
+                    let mut child = state.clone();
+                    child.make(play);
+                    assert_eq!(checks.include(&state, play), child.is_check(), "{state:?}");
+                    discovered += usize::from(child.checkers.without(play.to()).any());
+                }
+                state.make(next);
+            }
+        }
+        assert!(discovered > 100);
+    }
+
+    #[test]
+    fn a_square_behind_the_king_is_no_flight() {
+        for (fen, is_trapped) in
+            [("6k1/5ppp/8/8/8/8/8/R5K1 w", true), ("6k1/5pp1/7p/8/8/8/8/R5K1 w", false)]
+        {
+            let position = crate::fen::parse(fen).unwrap();
+            let play = Play::of("a1a8".parse::<UciMove>().unwrap().to_move(&position).unwrap());
+            assert_eq!(State::of(&position).leaves_no_flight(play), is_trapped, "{fen}");
+        }
     }
 }

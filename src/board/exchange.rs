@@ -5,23 +5,32 @@ use shakmaty::{Role, attacks};
 use super::{Play, State};
 
 /// In centipawns.
-pub fn worth(role: Role) -> i32 {
+fn worth(role: Role) -> i32 {
     [0, 100, 325, 325, 500, 975, 0][role as usize]
 }
 
 impl State {
+    /// What the move takes, and what a pawn gains by promotion.
+    #[inline(always)]
+    pub fn gain(&self, play: Play) -> i32 {
+        let promoted = play.promotion().map_or(0, |role| worth(role) - worth(Role::Pawn));
+        self.victim(play).map_or(0, worth) + promoted
+    }
+
     /// Whether the mover wins so much if both sides go on taking while it pays. Pins are ignored.
+    #[inline(always)]
     pub fn gains_at_least(&self, play: Play, threshold: i32) -> bool {
         if play.is_castling() {
             return threshold <= 0;
         }
-        let promoted = play.promotion().map_or(0, |role| worth(role) - worth(Role::Pawn));
         // What the side that took last has beyond its needs, if the taking stops here.
-        let mut surplus = self.victim(play).map_or(0, worth) + promoted - threshold;
-        let mut exposed = worth(self.mover(play)) + promoted;
-        if surplus < 0 || surplus >= exposed {
-            return surplus >= 0;
-        }
+        let surplus = self.gain(play) - threshold;
+        let exposed = worth(play.promotion().unwrap_or(self.mover(play)));
+        surplus >= 0 && (surplus >= exposed || self.keeps(play, surplus, exposed))
+    }
+
+    /// Whether the exchange leaves any of the `surplus`, when a man worth `exposed` has moved.
+    fn keeps(&self, play: Play, mut surplus: i32, mut exposed: i32) -> bool {
         let (to, mut last) = (play.to(), self.turn);
         let mut occupied = self.occupied().without(play.from());
         let mut attackers = self.attackers(to, occupied);

@@ -74,24 +74,27 @@ impl State {
     fn piece_moves(&self, targets: Bitboard, stoppers: Bitboard, mut add: impl FnMut(Play)) {
         let (ours, occupied, king) =
             (self.by_color(self.turn), self.occupied(), self.king(self.turn));
-        let mut add_all = |from: Square, reach: Bitboard| {
-            for to in reach & targets {
-                add(Play::plain(from, to));
-            }
-        };
+        let helpful = targets & stoppers;
         for from in ours & self.by_role(Role::Knight) {
-            add_all(from, attacks::knight_attacks(from) & stoppers);
+            add_all(from, attacks::knight_attacks(from) & helpful, &mut add);
         }
         for from in ours & self.diagonal_sliders() {
-            add_all(from, attacks::bishop_attacks(from, occupied) & stoppers);
+            add_all(from, attacks::bishop_attacks(from, occupied) & helpful, &mut add);
         }
         for from in ours & self.straight_sliders() {
-            add_all(from, attacks::rook_attacks(from, occupied) & stoppers);
+            add_all(from, attacks::rook_attacks(from, occupied) & helpful, &mut add);
         }
-        add_all(king, attacks::king_attacks(king));
+        add_all(king, attacks::king_attacks(king) & targets, &mut add);
     }
 
     fn pawn_origin(&self, to: Square, steps: i32, sideways: i32) -> Square {
         Square::new((to as i32 - steps * self.turn.fold_wb(8, -8) - sideways) as u32 % 64)
+    }
+}
+
+#[inline(always)]
+fn add_all(from: Square, targets: Bitboard, add: &mut impl FnMut(Play)) {
+    for to in targets {
+        add(Play::plain(from, to));
     }
 }

@@ -12,12 +12,14 @@ mod making;
 mod perft;
 mod play;
 mod state;
+mod threats;
 
 pub use self::{
-    exchange::worth,
+    checks::Checks,
     generation::MOST_MOVES,
     keys::Key,
     perft::perft,
     play::Play,
     state::{State, beside, forward},
+    threats::Threats,
 };

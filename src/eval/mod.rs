@@ -16,6 +16,7 @@ mod threats;
 mod weights;
 
 use fearless_simd::{Level, dispatch};
+use prefetch_index::prefetch_index;
 use shakmaty::{Bitboard, Color};
 
 use self::tally::{Scales, Sums, Tally};
@@ -64,6 +65,11 @@ impl Evaluator {
     pub fn evaluate(&mut self, state: &State) -> Centipawns {
         // There are no vectors here; this is how the processor's own bit counting is chosen.
         dispatch!(self.level, _simd => self.weigh(state))
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, state: &State) {
+        prefetch_index(&self.skeletons, state.pawn_and_king_key() as usize % SKELETONS);
     }
 
     #[inline(always)]

@@ -4,9 +4,13 @@ use super::{
     hash::Finding,
     params::*,
     score::{Bound, Score},
+    selection,
     worker::{Aborted, Node, Searched, Worker},
 };
-use crate::{board::Play, eval::Centipawns};
+use crate::{
+    board::{Play, Threats},
+    eval::Centipawns,
+};
 
 /// What is asked of a node.
 #[derive(Clone, Copy)]
@@ -89,6 +93,11 @@ impl Worker<'_> {
             query.depth = query.depth.max(0) + Depth::from(query.depth < CHECK_EXTENSION_MAX_DEPTH);
         }
 
+        // These are found while the hash table's memory is on its way.
+        if query.depth > 0 {
+            self.path[node.ply].threats = Threats::of(&node.state);
+        }
+
         let hashed = self.hash.find(node.state.key, node.ply);
         if let Some(score) = self.score_by_hash(node, hashed, &query) {
             return Ok(score);
@@ -104,6 +113,13 @@ impl Worker<'_> {
         }
 
         self.path[node.ply + 1].killer = Play::NONE;
+        self.path[node.ply + 2].cutoffs = 0;
+        if let Some((before, now)) = self.path[node.ply - 1].standing.zip(outlook.standing) {
+            let gain = -now.to_centipawns() - before.to_centipawns();
+            self.reward_gain(node, gain);
+            let change = selection::hindsight(self.path[node.ply - 1].reduction, gain);
+            query.depth = (query.depth + change).max(1);
+        }
         if !self.is_exhaustive {
             if let Some(score) = self.score_without_moves(node, &query, &outlook)? {
                 return Ok(score);

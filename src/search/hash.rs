@@ -1,13 +1,15 @@
 //! The hash table: what earlier searches of a position found. Threads share it without locks.
 
 use std::{
-    collections::TryReserveError,
-    sync::atomic::{AtomicU64, Ordering::Relaxed},
+    alloc::{self, Layout},
+    io,
+    sync::atomic::Ordering::Relaxed,
 };
 
 use clockmate_tables::Clock;
 
 use super::{
+    buckets::{Buckets, Slot},
     params::{CLOCK_SENSITIVE, Depth},
     score::{Bound, Ply, Score},
 };
@@ -50,14 +52,6 @@ impl Finding {
             Bound::Upper => self.score <= alpha,
         }
     }
-}
-
-/// The seal is the key's lower bits and the clock, xor the content. Halves that two threads
-/// wrote do not fit together, and read as another position's.
-#[derive(Default)]
-struct Slot {
-    seal: AtomicU64,
-    content: AtomicU64,
 }
 
 /// A key's upper bits choose the bucket, so the clock can take their place.
@@ -116,36 +110,30 @@ impl Slot {
     }
 }
 
-/// One cache line.
-#[derive(Default)]
-#[repr(align(64))]
-struct Bucket([Slot; 4]);
-
-const BUCKETS_PER_MEGABYTE: usize = (1 << 20) / size_of::<Bucket>();
-
 pub struct HashTable {
-    buckets: Vec<Bucket>,
+    buckets: Buckets,
     generation: u8,
 }
 
 impl HashTable {
     pub fn new(megabytes: usize) -> HashTable {
-        let buckets = (0..megabytes * BUCKETS_PER_MEGABYTE).map(|_| Bucket::default()).collect();
-        HashTable { buckets, generation: 0 }
+        // Like any other small allocation that fails.
+        let give_up = |_| alloc::handle_alloc_error(Layout::new::<Slot>());
+        HashTable { buckets: Buckets::new(megabytes).unwrap_or_else(give_up), generation: 0 }
     }
 
-    pub fn resize(&mut self, megabytes: usize) -> Result<(), TryReserveError> {
-        let count = megabytes.max(1).saturating_mul(BUCKETS_PER_MEGABYTE);
-        let mut buckets = Vec::new();
-        buckets.try_reserve_exact(count)?;
-        // The old table goes before the new one's pages are touched.
-        self.buckets = buckets;
-        self.buckets.resize_with(count, Bucket::default);
+    pub fn resize(&mut self, megabytes: usize) -> io::Result<()> {
+        self.buckets = Buckets::new(megabytes)?;
+        // The new pages are touched once the old ones have gone, and not during a game.
+        self.clear();
         Ok(())
     }
 
     pub fn clear(&mut self) {
-        self.buckets.fill_with(Bucket::default);
+        for slot in self.buckets.iter().flat_map(|bucket| &bucket.0) {
+            slot.seal.store(0, Relaxed);
+            slot.content.store(0, Relaxed);
+        }
         self.generation = 0;
     }
 
@@ -154,7 +142,7 @@ impl HashTable {
     }
 
     pub fn prefetch(&self, key: Key) {
-        prefetch_index::prefetch_index(&self.buckets, self.index(key));
+        prefetch_index::prefetch_index(&self.buckets[..], self.index(key));
     }
 
     #[inline(always)]

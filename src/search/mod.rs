@@ -1,10 +1,12 @@
 //! Chooses a move: by the tables where they decide, and else by alpha-beta.
 
 mod alpha_beta;
+mod buckets;
 mod deepening;
 mod handicap;
 mod hash;
 mod history;
+mod learning;
 mod limits;
 mod move_loop;
 mod params;
@@ -21,7 +23,7 @@ mod table_root;
 mod worker;
 
 use std::{
-    collections::TryReserveError,
+    io,
     sync::{Arc, atomic::Ordering::Relaxed},
     thread,
     time::Duration,
@@ -121,7 +123,7 @@ impl Searcher {
     }
 
     /// On failure the table stays as it was.
-    pub fn resize_hash(&mut self, megabytes: usize) -> Result<(), TryReserveError> {
+    pub fn resize_hash(&mut self, megabytes: usize) -> io::Result<()> {
         self.hash.resize(megabytes)
     }
 

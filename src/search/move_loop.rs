@@ -1,17 +1,16 @@
-//! The main search's loop over a node's moves, and what is learnt from it.
+//! The main search's loop over a node's moves.
 
 use arrayvec::ArrayVec;
 
 use super::{
     alpha_beta::{Outlook, Query},
-    history,
     params::*,
-    picker::Picker,
+    picker::{Picker, Quiets},
     score::{Bound, Score},
-    selection::{Skip, Trial},
+    selection::{self, Skip, Trial},
     worker::{Aborted, Node, Searched, Worker},
 };
-use crate::board::Play;
+use crate::board::{Checks, Play};
 
 /// How the hashed move stands among the others.
 enum Standout {
@@ -28,21 +27,30 @@ impl Worker<'_> {
         let (mut best_score, mut best, mut number) = (-Score::INFINITY, Play::NONE, 0);
         let mut failures = ArrayVec::<Play, 40>::new();
 
+        let is_exhaustive = self.is_exhaustive;
+        let may_skip = |best_score: Score| !best_score.is_lost() && !is_exhaustive;
+
         let mut picker = Picker::of_all(outlook.hashed, killer, context);
+        picker.heed(self.path[node.ply].threats);
+        let checks = Checks::of(state);
         while let Some(play) = picker.next(state, self.history) {
             if play == outlook.excluded {
                 continue;
             }
             number += 1;
+            self.hash.prefetch(state.likely_key_after(play));
             let is_noisy = state.is_noisy(play);
             let merit = match is_noisy {
                 true => self.history.of_noisy(state, play),
-                false => self.history.of_quiet(state, context, play),
+                false => self.history.of_quiets(context).of(state, play),
             };
-            let trial = Trial { play, number, is_noisy, merit };
-            if !best_score.is_lost() && !self.is_exhaustive {
+            let trial =
+                Trial { play, number, is_noisy, is_check: checks.include(state, play), merit };
+            if may_skip(best_score) {
                 let skip = trial.skip(state, &query, outlook);
-                picker.skips_quiets |= matches!(skip, Skip::AllQuiets);
+                if matches!(skip, Skip::AllQuiets) {
+                    picker.want_only(Quiets::Checks, state);
+                }
                 if !matches!(skip, Skip::Nothing) {
                     continue;
                 }
@@ -53,7 +61,7 @@ impl Worker<'_> {
             };
 
             let child = self.child(node, play);
-            let reduction = trial.reduction([state, &child.state], &query, outlook, killer);
+            let reduction = trial.reduction(state, &query, outlook, &self.path[node.ply..]);
             let deeper = Query { depth: query.depth + extension, ..query };
             let score = self.search_child(&child, deeper, (number > 1).then_some(reduction))?;
 
@@ -70,6 +78,9 @@ impl Worker<'_> {
                 query.alpha = score;
             } else {
                 let _ = failures.try_push(play);
+            }
+            if may_skip(best_score) && selection::is_past_quiets(number, &query, outlook) {
+                picker.want_only(Quiets::Checks, state);
             }
         }
 
@@ -98,7 +109,9 @@ impl Worker<'_> {
             let reduced = (depth - reduction).max(1).min(depth);
             let is_reduced = reduced < depth;
             let first = Query::whether(-alpha, reduced, is_reduced || !expects_cut);
+            self.path[child.ply - 1].reduction = depth - reduced;
             let mut score = -self.search(child, first)?;
+            self.path[child.ply - 1].reduction = 0;
             if score > alpha && is_reduced {
                 depth += Depth::from(score > alpha + DEEPER_BASE + 2 * depth);
                 score = -self.search(child, Query::whether(-alpha, depth, !expects_cut))?;
@@ -146,45 +159,5 @@ impl Worker<'_> {
         } else {
             Standout::Extend(-Depth::from(found.score >= query.beta || query.expects_cut))
         })
-    }
-
-    /// `best` caused a cutoff, after the `failures` did not.
-    fn reward(&mut self, node: &Node, best: Play, failures: &[Play], depth: Depth) {
-        let (state, context, step) =
-            (&node.state, self.context(node.ply), history::step_for(depth));
-        let is_quiet = !state.is_noisy(best);
-        if is_quiet {
-            self.path[node.ply].killer = best;
-        }
-        self.history.reward(state, context, best, step);
-        // A capture's success says nothing against the quiet moves.
-        for &play in failures.iter().filter(|&&play| is_quiet || state.is_noisy(play)) {
-            self.history.reward(state, context, play, -step);
-        }
-    }
-
-    fn remember(
-        &mut self,
-        node: &Node,
-        best: Play,
-        score: Score,
-        query: &Query,
-        outlook: &Outlook,
-    ) {
-        let bound = match best {
-            Play::NONE => Bound::Upper,
-            _ if score >= query.beta => Bound::Lower,
-            _ => Bound::Exact,
-        };
-        let finding = outlook.finding(node, best, score, bound, query.depth);
-        self.hash.store(node.state.key, node.ply, finding);
-
-        if let Some(standing) = outlook.standing
-            && (best == Play::NONE || !node.state.is_noisy(best))
-            && finding.decides(standing, standing)
-        {
-            let error = score.to_centipawns() - standing.to_centipawns();
-            self.history.correct(&node.state, self.context(node.ply), error, query.depth);
-        }
     }
 }

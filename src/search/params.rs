@@ -18,14 +18,14 @@ pub const REVERSE_FUTILITY_MAX_DEPTH: Depth = 8;
 pub const REVERSE_FUTILITY_MARGIN: Centipawns = 70;
 pub const REVERSE_FUTILITY_LEAST: Centipawns = 20;
 
-pub const RAZORING_MAX_DEPTH: Depth = 3;
-pub const RAZORING_MARGIN: Centipawns = 280;
-
 pub const NULL_MOVE_MIN_DEPTH: Depth = 3;
 pub const NULL_MOVE_REDUCTION: Depth = 4;
 pub const NULL_MOVE_DEPTH_PER_EXTRA_PLY: Depth = 4;
 pub const NULL_MOVE_LEAD_PER_EXTRA_PLY: Centipawns = 200;
 pub const NULL_MOVE_MAX_LEAD_PLIES: Depth = 3;
+/// With the king under pressure, whatever the lead.
+pub const PRESSED_NULL_MOVE_REDUCTION: Depth = 3;
+pub const PRESSED_NULL_MOVE_DEPTH_PER_EXTRA_PLY: Depth = 6;
 
 pub const PROBCUT_MIN_DEPTH: Depth = 5;
 pub const PROBCUT_BASE: Centipawns = 190;
@@ -38,6 +38,9 @@ pub const LATE_MOVE_BASE: Depth = 4;
 pub const FUTILITY_MAX_DEPTH: Depth = 7;
 pub const FUTILITY_BASE: Centipawns = 120;
 pub const FUTILITY_MARGIN: Centipawns = 90;
+pub const CAPTURE_FUTILITY_MAX_DEPTH: Depth = 6;
+pub const CAPTURE_FUTILITY_BASE: Centipawns = 150;
+pub const CAPTURE_FUTILITY_MARGIN: Centipawns = 120;
 pub const HISTORY_PRUNING_MAX_DEPTH: Depth = 4;
 pub const HISTORY_PRUNING_MARGIN: i32 = 4_000;
 pub const EXCHANGE_PRUNING_MAX_DEPTH: Depth = 9;
@@ -68,17 +71,33 @@ pub const KILLER_RELIEF: i32 = 80;
 pub const CUT_NODE_REDUCTION: i32 = 130;
 pub const WORSENING_REDUCTION: i32 = 50;
 pub const NOISY_HASHED_MOVE_REDUCTION: i32 = 70;
+/// When more than so many of the earlier moves have been refuted.
+pub const REFUTED_REDUCTION: i32 = 70;
+pub const REFUTATIONS: u32 = 3;
 pub const HISTORY_PER_PLY: i32 = 10_000;
 /// A reduced move that beats the best by this much is searched again one ply deeper than usual.
 pub const DEEPER_BASE: Centipawns = 50;
+
+/// A move reduced by so many plies gets one back if it raised the evaluation.
+pub const HINDSIGHT_EXTENSION_MIN_REDUCTION: Depth = 3;
+/// And one reduced by so many loses another if it lowered the evaluation by the base.
+pub const HINDSIGHT_REDUCTION_MIN_REDUCTION: Depth = 2;
+pub const HINDSIGHT_REDUCTION_BASE: Centipawns = 100;
 
 pub const HISTORY_LIMIT: i32 = 1 << 14;
 pub const HISTORY_STEP: i32 = 220;
 pub const HISTORY_STEP_BASE: i32 = -100;
 pub const HISTORY_MAX_STEP: i32 = 2_000;
-/// In the order of moves: a centipawn taken, and a piece moved out of or into a pawn's attack.
+/// A quiet move's step for each centipawn that it adds to the evaluation, past the usual.
+pub const GAIN_STEP: i32 = 6;
+pub const USUAL_GAIN: Centipawns = -30;
+pub const GAIN_MAX_STEP: i32 = 600;
+/// A move that has no answer earns more if the score fell by the base, and from this depth.
+pub const UNANSWERED_FALL_BASE: Centipawns = 100;
+pub const UNANSWERED_DEEP: Depth = 6;
+/// In the order of moves: a centipawn taken, and a piece moved out of or into a cheaper man's attack.
 pub const VICTIM_PRIORITY: i32 = 24;
-pub const PAWN_THREAT_PRIORITY: i32 = 10_000;
+pub const THREAT_PRIORITY: i32 = 10_000;
 /// And a check that loses nothing.
 pub const CHECK_PRIORITY: i32 = 12_000;
 pub const CAPTURE_HISTORY_PER_CENTIPAWN: i32 = 64;

@@ -1,13 +1,12 @@
 //! Hands out a node's legal moves best first, finding each kind only when its turn comes.
 
 use arrayvec::ArrayVec;
-use shakmaty::Role;
 
 use super::{
     history::{Context, History},
     params::*,
 };
-use crate::board::{self, MOST_MOVES, Play, State};
+use crate::board::{Checks, MOST_MOVES, Play, State, Threats};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -20,13 +19,21 @@ enum Stage {
     LosingNoisy,
 }
 
+/// Which of the quiet moves are still wanted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Quiets {
+    All,
+    Checks,
+    None,
+}
+
 pub struct Picker {
     stage: Stage,
     hashed: Play,
     killer: Play,
     context: Context,
-    /// May be set at any time.
-    pub skips_quiets: bool,
+    threats: Threats,
+    quiets: Quiets,
     /// If given, only the noisy moves that gain so much are wanted.
     least_gain: Option<i32>,
     /// Those to come, behind the losing noisy ones that were put off.
@@ -43,7 +50,8 @@ impl Picker {
             hashed,
             killer,
             context,
-            skips_quiets: false,
+            threats: Threats::default(),
+            quiets: Quiets::All,
             least_gain: None,
             ranked: ArrayVec::new(),
             put_off: 0,
@@ -54,6 +62,25 @@ impl Picker {
     #[inline(always)]
     pub fn want_only_gains_of(&mut self, least_gain: i32) {
         self.least_gain = Some(least_gain);
+    }
+
+    /// Moves out of these threats come early, and moves into them late.
+    #[inline(always)]
+    pub fn heed(&mut self, threats: Threats) {
+        self.threats = threats;
+    }
+
+    /// May be called at any time.
+    pub fn want_only(&mut self, quiets: Quiets, state: &State) {
+        if std::mem::replace(&mut self.quiets, quiets) == quiets || self.stage != Stage::Quiet {
+            return;
+        }
+        let checks = (quiets == Quiets::Checks).then(|| Checks::of(state));
+        for at in (self.put_off..self.ranked.len()).rev() {
+            if !checks.is_some_and(|checks| checks.include(state, self.ranked[at].1)) {
+                self.ranked.swap_remove(at);
+            }
+        }
     }
 
     pub fn next(&mut self, state: &State, history: &History) -> Option<Play> {
@@ -83,7 +110,7 @@ impl Picker {
                     self.stage = Stage::Killer;
                     None
                 }
-                Stage::Killer | Stage::FindQuiet | Stage::Quiet if self.skips_quiets => {
+                Stage::Killer | Stage::FindQuiet if self.quiets == Quiets::None => {
                     self.stage = Stage::LosingNoisy;
                     None
                 }
@@ -121,8 +148,7 @@ impl Picker {
         state.noisy_moves(
             #[inline(always)]
             |play| {
-                let gain = state.victim(play).map_or(0, board::worth)
-                    + play.promotion().map_or(0, board::worth);
+                let gain = state.gain(play);
                 self.ranked
                     .push((VICTIM_PRIORITY * gain + history.of_noisy(state, play) / 2, play));
             },
@@ -130,21 +156,23 @@ impl Picker {
     }
 
     fn find_quiet(&mut self, state: &State, history: &History) {
-        let (threatened, checks) =
-            (state.pawn_attacks(!state.turn), state.checking_squares(state.turn));
+        let (checks, merits) = (Checks::of(state), history.of_quiets(self.context));
+        let (threats, quiets) = (self.threats, self.quiets);
         state.quiet_moves(
             #[inline(always)]
             |play| {
-                let escapes = i32::from(threatened.contains(play.from()))
-                    - i32::from(threatened.contains(play.to()));
-                let urgency = i32::from(state.mover(play) != Role::Pawn) * PAWN_THREAT_PRIORITY;
-                let merit = history.of_quiet(state, self.context, play);
-                let is_sound_check =
-                    checks[state.mover(play)].contains(play.to()) && state.gains_at_least(play, 0);
-                self.ranked.push((
-                    merit + urgency * escapes + CHECK_PRIORITY * i32::from(is_sound_check),
-                    play,
-                ));
+                let is_check = checks.include(state, play);
+                if quiets == Quiets::Checks && !is_check {
+                    return;
+                }
+                let perils = threats.against(state.mover(play));
+                let escapes =
+                    i32::from(perils.contains(play.from())) - i32::from(perils.contains(play.to()));
+                let is_sound_check = is_check && state.gains_at_least(play, 0);
+                let priority = merits.of(state, play)
+                    + THREAT_PRIORITY * escapes
+                    + CHECK_PRIORITY * i32::from(is_sound_check);
+                self.ranked.push((priority, play));
             },
         );
     }

@@ -3,11 +3,11 @@
 use super::{
     alpha_beta::{Outlook, Query},
     params::{MAX_PLY, QUIESCENCE_FUTILITY_BASE},
-    picker::Picker,
+    picker::{Picker, Quiets},
     score::{Bound, Score},
     worker::{Node, Searched, Worker},
 };
-use crate::board::Play;
+use crate::board::{Checks, Play};
 
 impl Worker<'_> {
     /// The node has been entered, and neither a rule nor the hash table has settled it.
@@ -45,6 +45,14 @@ impl Worker<'_> {
             picker.want_only_gains_of((hope <= alpha).into());
         }
         while let Some(play) = picker.next(&node.state, self.history) {
+            if let Some(standing) = outlook.standing
+                && let hope = standing + QUIESCENCE_FUTILITY_BASE + node.state.gain(play)
+                && hope <= alpha
+                && !Checks::of(&node.state).include(&node.state, play)
+            {
+                best_score = best_score.max(hope);
+                continue;
+            }
             let child = self.child(node, play);
             let score = -self.enter_quiescence(&child, -query.beta, -alpha)?;
             best_score = best_score.max(score);
@@ -58,7 +66,9 @@ impl Worker<'_> {
                 }
             }
             // Once a mate is ruled out, only sound captures can help.
-            picker.skips_quiets = !best_score.is_lost();
+            if !best_score.is_lost() {
+                picker.want_only(Quiets::None, &node.state);
+            }
         }
         let bound = if best_score >= query.beta { Bound::Lower } else { Bound::Upper };
         self.hash.store(

@@ -80,7 +80,8 @@ impl Worker<'_> {
                 self.unclaimed_draw(&child, query.depth)?
             } else {
                 let is_noisy = root.state.is_noisy(play) || child.state.is_check();
-                let trial = Trial { play, number: tried as i32 + 1, is_noisy, merit: 0 };
+                let trial =
+                    Trial { play, number: tried as i32 + 1, is_noisy, is_check: false, merit: 0 };
                 let parts = trial.usual_reduction(query.depth) - PRINCIPAL_RELIEF;
                 self.search_child(&child, query, (tried > 0).then_some(parts / PLY_PARTS))?
             };

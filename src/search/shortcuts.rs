@@ -23,14 +23,9 @@ impl Worker<'_> {
         let Some(estimate) = outlook.estimate().filter(|_| may_guess) else {
             return Ok(None);
         };
-        if is_far_ahead(estimate, query, outlook) {
+        // No lead is safe from a mate.
+        if is_far_ahead(estimate, query, outlook) && !self.path[node.ply].threats.presses_king {
             return Ok(Some(estimate.halfway_to(query.beta)));
-        }
-        if is_far_behind(estimate, query) {
-            let score = self.quiesce(node, query.alpha, query.beta, outlook)?;
-            if score <= query.alpha {
-                return Ok(Some(score));
-            }
         }
         if let Some(score) = self.score_by_passing(node, query, estimate)? {
             return Ok(Some(score));
@@ -45,10 +40,15 @@ impl Worker<'_> {
         if query.depth < NULL_MOVE_MIN_DEPTH || lead < 0 || !has_pieces || node.follows_a_pass() {
             return Ok(None);
         }
-        let depth = query.depth
-            - NULL_MOVE_REDUCTION
-            - query.depth / NULL_MOVE_DEPTH_PER_EXTRA_PLY
-            - NULL_MOVE_MAX_LEAD_PLIES.min(lead / NULL_MOVE_LEAD_PER_EXTRA_PLY);
+        let depth = if self.path[node.ply].threats.presses_king {
+            // Quiescence alone would not see a quiet mate.
+            let extra = query.depth / PRESSED_NULL_MOVE_DEPTH_PER_EXTRA_PLY;
+            (query.depth - PRESSED_NULL_MOVE_REDUCTION - extra).max(1)
+        } else {
+            let extra = query.depth / NULL_MOVE_DEPTH_PER_EXTRA_PLY
+                + NULL_MOVE_MAX_LEAD_PLIES.min(lead / NULL_MOVE_LEAD_PER_EXTRA_PLY);
+            query.depth - NULL_MOVE_REDUCTION - extra
+        };
         let passed = self.after_passing(node);
         let score =
             -self.search(&passed, Query::whether(-query.alpha, depth, !query.expects_cut))?;
@@ -93,9 +93,4 @@ fn is_far_ahead(estimate: Score, query: &Query, outlook: &Outlook) -> bool {
     let margin = REVERSE_FUTILITY_MARGIN * (query.depth - Depth::from(outlook.is_improving));
     query.depth <= REVERSE_FUTILITY_MAX_DEPTH
         && estimate - margin.max(REVERSE_FUTILITY_LEAST) >= query.beta
-}
-
-/// Razoring: so far below `alpha` that only a capture can help.
-fn is_far_behind(estimate: Score, query: &Query) -> bool {
-    query.depth <= RAZORING_MAX_DEPTH && estimate + RAZORING_MARGIN * query.depth < query.alpha
 }

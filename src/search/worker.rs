@@ -3,18 +3,19 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use clockmate_tables::Clock;
+use shakmaty::Bitboard;
 
 use super::{
     Handicap, Request,
     hash::HashTable,
-    history::{Arrival, Context, History},
+    history::{Arrival, Context, History, Quiet},
     limits::Timer,
     params::{Depth, MAX_PLY},
     probing::Prober,
     score::{Ply, Score},
 };
 use crate::{
-    board::{Key, Play, State},
+    board::{Key, Play, State, Threats},
     eval::{Centipawns, Evaluator, scaling},
     game,
 };
@@ -74,6 +75,14 @@ pub struct Crew {
 pub struct Frame {
     /// The move being searched.
     arrival: Arrival,
+    /// The same, if it is quiet.
+    pub quiet: Option<Quiet>,
+    /// By how many plies it was reduced.
+    pub reduction: Depth,
+    /// None are noted in quiescence.
+    pub threats: Threats,
+    /// How often a move has refuted something here, since the ply two above was entered.
+    pub cutoffs: u32,
     /// The corrected evaluation; `None` in check.
     pub standing: Option<Score>,
     /// The last quiet move that refuted something here.
@@ -151,7 +160,9 @@ impl<'a> Worker<'a> {
         }
         self.deepest = self.deepest.max(node.ply);
         self.keys[self.root + node.ply] = node.state.key;
-        self.path[node.ply].line.clear();
+        let frame = &mut self.path[node.ply];
+        frame.line.clear();
+        frame.threats.all = Bitboard::EMPTY;
         Ok(())
     }
 
@@ -177,16 +188,22 @@ impl<'a> Worker<'a> {
     #[inline(always)]
     pub fn child(&mut self, node: &Node, play: Play) -> Node {
         self.hash.prefetch(node.state.likely_key_after(play));
-        self.path[node.ply].arrival = Arrival::of(&node.state, play);
+        let frame = &mut self.path[node.ply];
+        frame.arrival = Arrival::of(&node.state, play);
+        frame.quiet =
+            (!node.state.is_noisy(play)).then(|| Quiet::of(&node.state, frame.threats.all, play));
         let mut child = node.clone();
         child.state.make(play);
         child.ply += 1;
+        self.evaluator.prefetch(&child.state);
+        self.history.prefetch_correction(&child.state, self.context(child.ply));
         child.reversible = node.reversible.saturating_add(1).min(child.state.clock as usize);
         child
     }
 
     pub fn after_passing(&mut self, node: &Node) -> Node {
-        self.path[node.ply].arrival = Arrival::default();
+        let frame = &mut self.path[node.ply];
+        (frame.arrival, frame.quiet) = (Arrival::default(), None);
         let mut child = Node { state: node.state.clone(), ply: node.ply + 1, reversible: 0 };
         child.state.pass();
         self.hash.prefetch(child.state.key);
@@ -196,7 +213,8 @@ impl<'a> Worker<'a> {
     #[inline(always)]
     pub fn context(&self, ply: Ply) -> Context {
         let back = |plies| self.path.get(ply.wrapping_sub(plies)).map(|frame| frame.arrival);
-        [1, 2, 4].map(|plies| back(plies).unwrap_or_default())
+        let earlier = [back(1), back(2), back(4)].map(Option::unwrap_or_default);
+        Context { earlier, attacked: self.path[ply].threats.all }
     }
 
     /// The evaluation as it is hashed.

@@ -1,0 +1,94 @@
+//! What the enemy attacks, as the side to move sees it.
+
+use shakmaty::{Bitboard, Role, attacks};
+
+use super::State;
+
+#[derive(Clone, Copy, Default)]
+pub struct Threats {
+    pub all: Bitboard,
+    /// By the role's number.
+    by_cheaper: [Bitboard; 7],
+    /// The enemy has a check, and of his men two or more bear on the king's neighbouring squares:
+    /// more than it has flights. His pawns and king count as one.
+    pub presses_king: bool,
+}
+
+impl Threats {
+    #[inline(always)]
+    pub fn of(state: &State) -> Threats {
+        let (us, them) = (state.turn, !state.turn);
+        let (by_pawn, by_king) =
+            (state.pawn_attacks(them), attacks::king_attacks(state.king(them)));
+        let ring = attacks::king_attacks(state.king(us));
+        let mut attackers = usize::from(ring.intersects(by_pawn | by_king));
+        let knight = reach(state, Role::Knight, ring, &mut attackers);
+        let bishop = reach(state, Role::Bishop, ring, &mut attackers);
+        let rook = reach(state, Role::Rook, ring, &mut attackers);
+        let queen = reach(state, Role::Queen, ring, &mut attackers);
+        let by_minor = by_pawn | knight | bishop;
+        let all = by_minor | rook | queen | by_king;
+
+        let none = Bitboard::EMPTY;
+        let flights = || (ring & !all & !state.by_color(us)).count();
+        let has_check = || {
+            let from = state.checking_squares(them);
+            let by_minor = knight & from.knight | bishop & from.bishop;
+            !(by_minor | rook & from.rook | queen & from.queen).is_subset(state.by_color(them))
+        };
+        Threats {
+            all,
+            by_cheaper: [none, none, by_pawn, by_pawn, by_minor, by_minor | rook, none],
+            presses_king: attackers > 1 && attackers > flights() && has_check(),
+        }
+    }
+
+    /// Where such a man could be taken by a cheaper one.
+    #[inline(always)]
+    pub fn against(&self, role: Role) -> Bitboard {
+        self.by_cheaper[role as usize]
+    }
+}
+
+/// What the enemy's men of one role attack, through the king too. Counts those that reach the `ring`.
+#[inline(always)]
+fn reach(state: &State, role: Role, ring: Bitboard, attackers: &mut usize) -> Bitboard {
+    let (them, mut reach) = (!state.turn, Bitboard::EMPTY);
+    let occupied = state.occupied().without(state.king(state.turn));
+    for from in state.men(them, role) {
+        let attacked = attacks::attacks(from, role.of(them), occupied);
+        *attackers += usize::from(attacked.intersects(ring));
+        reach |= attacked;
+    }
+    reach
+}
+
+#[cfg(test)]
+mod tests {
+    use shakmaty::Square;
+
+    use super::*;
+
+    fn threats(fen: &str) -> Threats {
+        Threats::of(&State::of(&crate::fen::parse(fen).unwrap()))
+    }
+
+    #[test]
+    fn a_king_is_pressed_by_two_men_with_a_check_when_it_lacks_room() {
+        for (fen, is_pressed) in [
+            ("5rk1/5ppp/8/6NQ/8/8/8/6K1 b", true),
+            ("5rk1/5ppp/8/7Q/8/8/8/6K1 b", false),
+            ("8/8/8/4k3/8/8/3R1P2/3BK3 b", false),
+            ("5rk1/5ppp/8/8/8/8/8/5RKR b", false),
+        ] {
+            assert_eq!(threats(fen).presses_king, is_pressed, "{fen}");
+        }
+    }
+
+    #[test]
+    fn only_a_cheaper_man_is_a_peril() {
+        let threats = threats("r3k3/8/8/8/8/8/8/4K3 w");
+        assert!(threats.against(Role::Queen).contains(Square::A4));
+        assert!(threats.all.contains(Square::A4) && threats.against(Role::Rook).is_empty());
+    }
+}
