@@ -4,9 +4,9 @@ use shakmaty::{Role, attacks};
 
 use super::{Play, State};
 
-/// In centipawns.
+/// In centipawns, on about the evaluation's scale: futility pruning adds the two.
 fn worth(role: Role) -> i32 {
-    [0, 100, 325, 325, 500, 975, 0][role as usize]
+    [0, 100, 400, 400, 625, 1200, 0][role as usize]
 }
 
 impl State {
@@ -64,12 +64,12 @@ mod tests {
     fn exchanges_count_defenders_and_batteries() {
         for (fen, play, gain) in [
             ("4k3/8/8/4p3/8/8/4R3/6K1 w", "e2e5", 100),
-            ("4k3/8/3p4/4p3/8/8/4R3/6K1 w", "e2e5", -400),
-            ("4r1k1/8/8/4p3/8/8/4R3/6K1 w", "e2e5", -400),
+            ("4k3/8/3p4/4p3/8/8/4R3/6K1 w", "e2e5", -525),
+            ("4r1k1/8/8/4p3/8/8/4R3/6K1 w", "e2e5", -525),
             ("4r1k1/8/8/4p3/8/8/4R3/4R1K1 w", "e2e5", 100),
             ("6k1/8/3p4/4n3/8/5N2/8/6K1 w", "f3e5", 0),
             ("8/8/4k3/4p3/8/8/4R3/4R1K1 w", "e2e5", 100),
-            ("8/8/4k3/4p3/8/8/4R3/6K1 w", "e2e5", -400),
+            ("8/8/4k3/4p3/8/8/4R3/6K1 w", "e2e5", -525),
             ("3r2k1/P7/8/8/8/8/8/6K1 w", "a7a8q", -100),
         ] {
             let position = crate::fen::parse(fen).unwrap();

@@ -148,7 +148,7 @@ impl History {
     #[inline(always)]
     pub fn prefetch_correction(&self, state: &State, context: Context) {
         let (tables, places) = (&self.corrections[state.turn as usize], likenesses(state, context));
-        (0..places.len()).for_each(|kind| prefetch_index(&tables[kind], places[kind]));
+        (0..places.len()).for_each(|kind| prefetch_index(tables[kind].as_slice(), places[kind]));
     }
 
     pub fn correct(&mut self, state: &State, context: Context, error: Centipawns, depth: Depth) {

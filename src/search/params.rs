@@ -96,7 +96,7 @@ pub const GAIN_MAX_STEP: i32 = 600;
 pub const UNANSWERED_FALL_BASE: Centipawns = 100;
 pub const UNANSWERED_DEEP: Depth = 6;
 /// In the order of moves: a centipawn taken, and a piece moved out of or into a cheaper man's attack.
-pub const VICTIM_PRIORITY: i32 = 24;
+pub const VICTIM_PRIORITY: i32 = 20;
 pub const THREAT_PRIORITY: i32 = 10_000;
 /// And a check that loses nothing.
 pub const CHECK_PRIORITY: i32 = 12_000;
