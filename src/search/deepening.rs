@@ -79,7 +79,7 @@ impl Worker<'_> {
                 candidates = before;
             }
 
-            report = self.report(request, completed, &candidates[..wanted], choice);
+            report = self.report(request, completed, &mut candidates[..wanted], choice);
             listener(&report, &mut self.prober.troubles);
 
             let mate = candidates[0].score.moves_to_mate().filter(|&moves| moves > 0);
@@ -101,12 +101,12 @@ impl Worker<'_> {
         &mut self,
         request: &Request,
         depth: Depth,
-        searched: &[Candidate],
+        searched: &mut [Candidate],
         choice: &Choice,
     ) -> Report {
         let root = request.game.position();
         let mut variations = Vec::new();
-        for Candidate { score, bound, line, .. } in searched {
+        for Candidate { score, bound, line, .. } in &mut *searched {
             let mut variation =
                 Variation { score: *score, bound: *bound, moves: Play::spell_out(root, line) };
             let is_zeroing = variation.moves.first().is_some_and(|play| play.is_zeroing());
@@ -116,8 +116,10 @@ impl Worker<'_> {
                 (variation.score, variation.bound) = (Score::DRAW, Bound::Exact);
             } else if score.is_mate() && *bound == Bound::Exact {
                 self.prober.play_out(root, &mut variation.moves, &self.timer);
+                // The last report may have no time to find it again.
+                *line = variation.moves.iter().copied().map(Play::of).collect();
             }
-            variations.push(variation);
+            variations.push(variation.claiming_no_more_than_its_line());
         }
         let spare = request.variations.saturating_sub(searched.len());
         variations.extend(choice.others.iter().take(spare).cloned());

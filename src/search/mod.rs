@@ -59,6 +59,18 @@ pub struct Variation {
     pub moves: Vec<Move>,
 }
 
+impl Variation {
+    /// Clients take an exact mate's line to end in the mate. If time cut it short, the score is
+    /// given as a bound.
+    fn claiming_no_more_than_its_line(mut self) -> Variation {
+        let is_cut = self.score.plies_to_mate().is_some_and(|plies| plies != self.moves.len());
+        if is_cut && self.bound == Bound::Exact {
+            self.bound = if self.score.is_lost() { Bound::Upper } else { Bound::Lower };
+        }
+        self
+    }
+}
+
 /// Where a search has got to.
 #[derive(Clone, Debug, Default)]
 pub struct Report {
@@ -225,6 +237,28 @@ impl Report {
             elapsed: timer.elapsed(),
             is_draw_sure: true,
             variations,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{fen, installed};
+
+    #[test]
+    fn a_mate_is_exact_only_with_its_whole_line() {
+        let mut searcher = Searcher::new(Arc::new(installed::built_in().into()));
+        for (turn, bound) in [("w", Bound::Lower), ("b", Bound::Upper)] {
+            let game = &Game::new(fen::parse(&format!("8/8/6k1/3B4/3K4/4N3/8/8 {turn}")).unwrap());
+            let (limits, signals, style) = (&Limits::default(), &Signals::new(), Style::default());
+            let request = Request { game, moves: &[], variations: 1, limits, signals, style };
+            let mut best = || searcher.search(&request, &mut |_| {}).variations.remove(0);
+            let whole = best();
+            signals.stop();
+            let cut = best();
+            assert_eq!((whole.bound, cut.bound, cut.score), (Bound::Exact, bound, whole.score));
+            assert!(cut.moves.len() < whole.moves.len());
         }
     }
 }

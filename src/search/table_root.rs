@@ -67,7 +67,7 @@ fn judge(prober: &mut Prober, request: &Request, moves: &[Move], timer: &Timer) 
         if leads_to_table {
             prober.play_out(position, &mut variation.moves, timer);
         }
-        variation
+        variation.claiming_no_more_than_its_line()
     });
     let variations = variations.collect();
     if !is_drawn {
