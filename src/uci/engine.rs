@@ -10,6 +10,7 @@ use super::{
     go::Go,
     options::{self, Setting},
     output::Output,
+    pace::Pace,
     perft,
     sources::Sources,
 };
@@ -225,10 +226,17 @@ impl Engine {
             },
         };
         let phase = self.shows_chances.then(|| Phase::of(&State::of(game.position())));
+        let mut pace = Pace::new(request.limits);
         let report = self.searcher.search(&request, &mut |event| match event {
-            Event::Progress(report) => output.report(report, mode, phase),
+            Event::Progress(report) if pace.admits(report.elapsed) => {
+                output.report(report, mode, phase)
+            }
+            Event::Progress(_) => {}
             Event::TableTrouble(error) => output.say(format!("{error}; searching instead")),
         });
+        if pace.is_behind {
+            output.report(&report, mode, phase);
+        }
         report.variations.into_iter().next().map_or_else(Vec::new, |best| best.moves)
     }
 }

@@ -8,6 +8,7 @@ mod engine;
 mod go;
 mod options;
 mod output;
+mod pace;
 mod perft;
 mod sources;
 

@@ -171,3 +171,15 @@ fn alone_in_a_folder_it_knows_the_endings() {
     assert_eq!(answer.score(1), "mate 24");
     assert_ne!(answer.field(1, "tbhits")[0], "0");
 }
+
+#[test]
+fn on_a_game_clock_reports_are_spaced_and_the_last_is_not_lost() {
+    let mut client = Client::new();
+    client.send(format!("position fen {BACK_RANK} w"));
+    assert_eq!(client.ask("go depth 100").lines.len(), 101);
+
+    let answer = client.ask("go depth 100 wtime 9000000 btime 9000000");
+    let milliseconds: usize = answer.field(1, "time")[0].parse().unwrap();
+    assert!(answer.lines.len() <= 3 + milliseconds / 50, "{:#?}", answer.lines);
+    assert!(answer.lines[answer.lines.len() - 2].starts_with("info depth 100 "));
+}
