@@ -3,7 +3,7 @@ SUFFIX := $(if $(filter Windows_NT,$(OS)),.exe)
 TARGET := $(or $(CARGO_TARGET_DIR),target)
 ENGINE := $(TARGET)/release/clockmate$(SUFFIX)
 
-.PHONY: engine run test tables bench tune sprt dist clean
+.PHONY: engine run test test-browser tables bench tune sprt dist clean
 
 # OpenBench passes EXE, the place where it wants the executable.
 engine:
@@ -17,6 +17,14 @@ run: engine
 
 test:
 	$(CARGO) test --workspace --locked
+
+# Needs Node.js, and Chromium on the PATH or in CHROMIUM.
+test-browser: node_modules
+	$(CARGO) build --locked
+	CLOCKMATE="$(TARGET)/debug/clockmate$(SUFFIX)" npm test
+
+node_modules: package-lock.json
+	npm ci
 
 tables: engine
 	"$(ENGINE)" tables build --men 5

@@ -12,8 +12,12 @@ mod game;
 mod installed;
 mod lines;
 mod machine;
+#[cfg(test)]
+mod mangling;
+mod pgn;
 mod search;
 mod training;
 mod uci;
+mod web;
 
 pub use cli::run;

@@ -1,6 +1,8 @@
 //! Lines of text from anywhere: any line ends, UTF-8 or Latin-1, and a bound on their length.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, BufReader, Read};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 /// The longest game that the rules allow takes about a tenth of this.
 pub const LONGEST_LINE: usize = 1 << 20;
@@ -18,6 +20,11 @@ pub struct Lines<R> {
     number: u64,
     /// The byte that ended the last line, or `None` if it was too long and has not ended yet.
     ending: Option<u8>,
+}
+
+/// A file's lines. It may be UTF-16 too, if it has a byte-order mark.
+pub fn of_file(file: impl Read) -> Lines<impl BufRead> {
+    Lines::new(BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(file)))
 }
 
 impl<R: BufRead> Lines<R> {

@@ -1,11 +1,14 @@
 //! The command line: argument handling and printing.
 
 mod bench;
+mod diagram;
 mod eval;
 mod genfens;
 mod manual;
 mod probe;
+mod review;
 mod selfplay;
+mod serve;
 mod tables;
 mod text_file;
 mod tune;
@@ -60,6 +63,10 @@ enum Command {
     Eval(eval::Arguments),
     /// Show an ending's value at every clock, its moves and its best line
     Probe(probe::Arguments),
+    /// Judge every endgame move of the games in a PGN file
+    Review(review::Arguments),
+    /// Explore endings on a board in the browser
+    Serve(serve::Arguments),
     /// Build, list and check tables
     #[command(subcommand)]
     Tables(tables::Command),
@@ -109,6 +116,8 @@ fn carry_out(Cli { command, shared }: Cli) -> Result<()> {
         Some(Command::Bench(arguments)) => bench::run(&arguments, &shared),
         Some(Command::Eval(arguments)) => eval::run(&arguments, &shared),
         Some(Command::Probe(arguments)) => probe::run(&arguments, &shared),
+        Some(Command::Review(arguments)) => review::run(&arguments, &shared),
+        Some(Command::Serve(arguments)) => serve::run(&arguments, &shared),
         Some(Command::Tables(command)) => tables::run(&command, &shared),
         Some(Command::Selfplay(arguments)) => selfplay::run(&arguments, &shared),
         Some(Command::Tune(arguments)) => tune::run(&arguments, &shared),
@@ -152,14 +161,4 @@ fn print_json(out: &mut impl Write, object: &impl Serialize) -> Result<()> {
 /// To standard error. Unlike `eprintln!`, it does not panic when that is closed.
 fn tell(message: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "{message}");
-}
-
-/// A table's error, with what to do about it.
-fn with_advice(error: &clockmate_tables::Error) -> String {
-    match error {
-        clockmate_tables::Error::Missing(material) => {
-            format!("{error}; `clockmate tables build {material}` builds it")
-        }
-        _ => error.to_string(),
-    }
 }

@@ -6,128 +6,142 @@ use std::{
 };
 
 use anyhow::{Result, anyhow, ensure};
-use clockmate_tables::{Tablebase, Value};
+use clockmate_tables::Tablebase;
 use serde_json::json;
-use shakmaty::{Chess, Color, Move, Position, san::SanPlus};
+use shakmaty::{Chess, Position};
 
-use super::{Shared, print_json, tell, text_file, with_advice};
+use super::{Shared, diagram, print_json, tell, text_file};
 use crate::{
-    analysis::PositionReport,
+    analysis::{PositionReport, explain, line_as_game, words},
     fen,
     lines::{LONGEST_LINE, excerpt},
+    pgn::Game,
 };
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The position, quoted or not
+    /// The position, quoted or not, or its Lichess address
     #[arg(value_name = "FEN", required_unless_present = "file", conflicts_with = "file")]
     fen: Vec<String>,
     /// Probe each line of a FEN or EPD file; - is standard input
     #[arg(long, value_name = "FILE")]
     file: Option<PathBuf>,
+    /// The halfmove clock, in place of the FEN's
+    #[arg(long, value_name = "N")]
+    clock: Option<u32>,
+    /// Print the best line as a game
+    #[arg(long, conflicts_with = "json")]
+    pgn: bool,
+}
+
+struct Prober<'a> {
+    tables: Tablebase,
+    arguments: &'a Arguments,
+    json: bool,
+}
+
+pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
+    let prober = Prober { tables: shared.open_tables()?, arguments, json: shared.json };
+    if let Some(path) = &arguments.file {
+        return prober.probe_file(path);
+    }
+    let text = arguments.fen.join(" ");
+    let answer = prober.answer(&text);
+    prober.print(&text, &answer)?;
+    answer.map(drop).map_err(|message| anyhow!(message))
 }
 
 /// A position and its report, or why there is none.
 type Answer = Result<(Chess, PositionReport), String>;
 
-pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
-    let tables = shared.open_tables()?;
-    if let Some(path) = &arguments.file {
-        return probe_file(&tables, path, shared);
+impl Prober<'_> {
+    fn probe_file(&self, path: &Path) -> Result<()> {
+        let (mut asked, mut failed) = (0u64, 0u64);
+        for line in text_file::lines(path)? {
+            let line = line?;
+            let answer = match line.is_too_long {
+                true => Err(format!("the line is longer than {LONGEST_LINE} bytes")),
+                false => self.answer(&line.text),
+            };
+            if asked > failed && answer.is_ok() && !self.json {
+                writeln!(io::stdout())?;
+            }
+            asked += 1;
+            self.print(&line.text, &answer)?;
+            if let Err(message) = answer {
+                failed += 1;
+                tell(format_args!("line {}: {}: {message}", line.number, excerpt(&line.text)));
+            }
+        }
+        ensure!(asked > 0, "{} holds no position", path.display());
+        ensure!(failed == 0, "{failed} of {asked} positions got no answer");
+        Ok(())
     }
-    let text = arguments.fen.join(" ");
-    let answer = answer(&tables, &text);
-    print(&text, &answer, shared)?;
-    answer.map(drop).map_err(|message| anyhow!(message))
-}
 
-fn probe_file(tables: &Tablebase, path: &Path, shared: &Shared) -> Result<()> {
-    let (mut asked, mut failed) = (0u64, 0u64);
-    for line in text_file::lines(path)? {
-        let line = line?;
-        let text = line.text.as_str();
-        if asked > 0 && !shared.json {
-            writeln!(io::stdout())?;
+    fn answer(&self, text: &str) -> Answer {
+        let mut position = fen::parse(text).map_err(|error| error.to_string())?;
+        if let Some(clock) = self.arguments.clock {
+            position = fen::with_clock(&position, clock);
         }
-        asked += 1;
-        let answer = match line.is_too_long {
-            true => Err(format!("the line is longer than {LONGEST_LINE} bytes")),
-            false => answer(tables, text),
-        };
-        print(text, &answer, shared)?;
-        if let Err(message) = answer {
-            failed += 1;
-            tell(format_args!("line {}: {}: {message}", line.number, excerpt(text)));
-        }
+        let report = PositionReport::new(&self.tables, &position);
+        Ok((position, report.map_err(|error| explain(&self.tables, &error))?))
     }
-    ensure!(failed == 0, "{failed} of {asked} positions got no answer");
-    Ok(())
-}
 
-fn answer(tables: &Tablebase, text: &str) -> Answer {
-    let position = fen::parse(text).map_err(|error| error.to_string())?;
-    let report = PositionReport::new(tables, &position).map_err(|error| with_advice(&error))?;
-    Ok((position, report))
-}
-
-fn print(text: &str, answer: &Answer, shared: &Shared) -> Result<()> {
-    let out = &mut io::stdout().lock();
-    match answer {
-        Ok((_, report)) if shared.json => print_json(out, report),
-        Ok((position, report)) => Ok(print_words(out, position, report)?),
-        Err(message) if shared.json => {
-            print_json(out, &json!({ "fen": excerpt(text), "error": message }))
+    fn print(&self, text: &str, answer: &Answer) -> Result<()> {
+        let out = &mut io::stdout().lock();
+        match answer {
+            Ok((_, report)) if self.json => print_json(out, report),
+            Ok((position, report)) if self.arguments.pgn => {
+                Ok(write!(out, "{}", line_as_game(position, report))?)
+            }
+            Ok((position, report)) => Ok(print_words(out, position, report)?),
+            Err(message) if self.json => {
+                print_json(out, &json!({ "fen": excerpt(text), "error": message }))
+            }
+            Err(_) => Ok(()),
         }
-        Err(_) => Ok(()),
     }
 }
 
 fn print_words(out: &mut impl Write, position: &Chess, report: &PositionReport) -> io::Result<()> {
-    let verdict = |value| verdict(value, position.turn());
-    writeln!(out, "{}\n{} at clock {}", report.fen, verdict(report.value), position.halfmoves())?;
-    writeln!(out, "\nClock")?;
+    let verdict = |value| words::verdict(value, position.turn());
+    let mut row = |text: String| writeln!(out, "{}", text.trim_end());
+    let (headline, clock) = words::summary(position, report);
+    row(format!("{}\n\n{}\n", report.fen, diagram::lines(position.board()).join("\n")))?;
+    row(format!(
+        "\n{} to move, at clock {}: {headline}",
+        words::side(position.turn()),
+        position.halfmoves()
+    ))?;
+    row(clock)?;
+
+    row(format!("\n  {:<8}{:<21}Best", "Clock", "Value"))?;
     for run in &report.ladder {
-        let clocks = if run.from == run.to {
-            run.from.to_string()
-        } else {
-            format!("{}-{}", run.from, run.to)
+        let now = if (run.from..=run.to).contains(&position.halfmoves()) { '>' } else { ' ' };
+        let clocks = match run.from == run.to {
+            true => run.from.to_string(),
+            false => format!("{}-{}", run.from, run.to),
         };
-        writeln!(out, "  {clocks:<8}{}", verdict(run.value))?;
+        row(format!(
+            "{now} {clocks:<8}{:<21}{}",
+            verdict(run.value),
+            run.best.as_deref().unwrap_or_default()
+        ))?;
     }
     if !report.moves.is_empty() {
-        writeln!(out, "\nMoves")?;
+        row(format!("\n  {:<8}{:<21}Cost", "Move", "Value"))?;
     }
     for play in &report.moves {
-        writeln!(out, "  {:<8}{}", play.san, verdict(play.value))?;
+        row(format!("  {:<8}{:<21}{}", play.san, verdict(play.value), words::cost(play.cost)))?;
     }
     if !report.line.is_empty() {
-        writeln!(out, "\nLine")?;
+        row("\n  Line".to_owned())?;
     }
-    for moves in numbered(position, &report.line).chunks(10) {
-        writeln!(out, "  {}", moves.join(" "))?;
+    let steps = Game::of_moves(position, &report.line).main.steps;
+    for steps in steps.chunks(10) {
+        let moves: Vec<String> =
+            steps.iter().enumerate().map(|(at, step)| step.written(at == 0)).collect();
+        row(format!("  {}", moves.join(" ")))?;
     }
     Ok(())
-}
-
-fn verdict(value: Value, turn: Color) -> String {
-    let name = |color: Color| color.fold_wb("White", "Black");
-    match value {
-        Value::Draw => "Draw".to_owned(),
-        Value::CHECKMATED => format!("{} is checkmated", name(turn)),
-        Value::Win(moves) => format!("{} mates in {moves}", name(turn)),
-        Value::Loss(moves) => format!("{} mates in {moves}", name(!turn)),
-    }
-}
-
-fn numbered(start: &Chess, line: &[Move]) -> Vec<String> {
-    let mut position = start.clone();
-    let write = |(ply, &play): (usize, &Move)| {
-        let number = match position.turn() {
-            Color::White => format!("{}.", position.fullmoves()),
-            Color::Black if ply == 0 => format!("{}...", position.fullmoves()),
-            Color::Black => String::new(),
-        };
-        format!("{number}{}", SanPlus::from_move_and_play_unchecked(&mut position, play))
-    };
-    line.iter().enumerate().map(write).collect()
 }

@@ -1,30 +1,32 @@
-//! Users' files of positions, one a line.
+//! Users' text files, and those of positions, one a line.
 
 use std::{
     fs::File,
-    io::{self, BufReader, Read},
+    io::{self, Read},
     path::Path,
 };
 
 use anyhow::{Context, Result, ensure};
-use encoding_rs_io::DecodeReaderBytesBuilder;
+
 use shakmaty::Chess;
 
 use crate::{
     fen,
-    lines::{LONGEST_LINE, Line, Lines},
+    lines::{self, LONGEST_LINE, Line},
 };
 
-/// Trimmed, and without empty lines and comments. `-` is standard input.
+/// `-` is standard input.
+pub fn open(path: &Path) -> Result<Box<dyn Read>> {
+    Ok(match path.to_str() {
+        Some("-") => Box::new(io::stdin()),
+        _ => Box::new(File::open(path).with_context(|| path.display().to_string())?),
+    })
+}
+
+/// Trimmed, and without empty lines and comments.
 pub fn lines(path: &Path) -> Result<impl Iterator<Item = Result<Line>>> {
     let name = || path.display().to_string();
-    let input: Box<dyn Read> = match path.to_str() {
-        Some("-") => Box::new(io::stdin()),
-        _ => Box::new(File::open(path).with_context(name)?),
-    };
-    // Turns UTF-16 into UTF-8, and passes everything else as it is.
-    let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(input);
-    let trimmed = Lines::new(BufReader::new(decoded)).map(move |line| {
+    let trimmed = lines::of_file(open(path)?).map(move |line| {
         let line = line.with_context(name)?;
         let text = line.text.trim_matches(|c: char| c.is_whitespace() || c.is_control());
         Ok(Line { text: text.to_owned(), ..line })

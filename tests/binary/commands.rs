@@ -15,17 +15,16 @@ fn probe_gives_the_ladder_the_moves_and_the_line() {
         (&report["fen"], &report["outcome"], &report["mate_in"]),
         (&json!(PAWN), &json!("win"), &json!(22))
     );
-    let runs = [(0, 91, 17), (92, 93, 18), (94, 95, 21), (96, 99, 22)];
+    let runs = [(0, 91, 17, "Kc3"), (92, 93, 18, "Kc3"), (94, 95, 21, "Kc3"), (96, 99, 22, "c3")];
     let runs = runs.map(
-        |(from, to, moves)| json!({ "from": from, "to": to, "outcome": "win", "mate_in": moves }),
+        |(from, to, moves, best)| json!({ "from": from, "to": to, "outcome": "win", "mate_in": moves, "best": best }),
     );
     assert_eq!(report["ladder"], json!(runs));
     assert_eq!(
         report["moves"][0],
-        json!({ "uci": "c2c3", "san": "c3", "outcome": "win", "mate_in": 22, "zeroing": true })
+        json!({ "uci": "c2c3", "san": "c3", "outcome": "win", "mate_in": 22, "zeroing": true, "judgement": "best", "moves_lost": 0 })
     );
-    let thrown =
-        json!({ "uci": "c2c4", "san": "c4", "outcome": "draw", "mate_in": null, "zeroing": true });
+    let thrown = json!({ "uci": "c2c4", "san": "c4", "outcome": "draw", "mate_in": null, "zeroing": true, "judgement": "throws_win", "moves_lost": null });
     assert!(report["moves"].as_array().unwrap().contains(&thrown));
     assert_eq!(
         (report["line"].as_array().unwrap().len(), &report["line"][0]),
@@ -33,7 +32,10 @@ fn probe_gives_the_ladder_the_moves_and_the_line() {
     );
 
     let words = run(&[&["probe"], &PAWN.split(' ').collect::<Vec<_>>()[..]].concat()).out;
-    assert!(words.contains("White mates in 22 at clock 96") && words.contains("120.c3"), "{words}");
+    assert!(
+        words.contains("at clock 96: White mates in 22") && words.contains("120.c3"),
+        "{words}"
+    );
 }
 
 #[test]

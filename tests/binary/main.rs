@@ -4,9 +4,12 @@
 
 mod client;
 mod commands;
+mod fuzz;
 mod protocol;
+mod reviews;
 mod runner;
 mod searches;
+mod server;
 mod tournaments;
 mod training;
 

@@ -1,5 +1,7 @@
 //! What a build will take.
 
+use std::time::Duration;
+
 use shakmaty::Color;
 
 use crate::{
@@ -72,6 +74,13 @@ impl Estimate {
             memory: FIXED_MEMORY + held_rows * size_of::<Row>() as u64,
             disk: work * DISK_PER_ROW,
         }
+    }
+
+    /// About how long one core takes to solve and write it.
+    pub fn time(&self) -> Duration {
+        /// The mean to five men, on a processor of 2021.
+        const NANOSECONDS_PER_ROW: u64 = 5000;
+        Duration::from_nanos(self.work.saturating_mul(NANOSECONDS_PER_ROW))
     }
 }
 

@@ -7,7 +7,8 @@ use clockmate_tables::{Coverage, Material};
 use serde_json::json;
 
 use crate::{
-    cli::{Shared, print_json, tell, with_advice},
+    analysis::explain,
+    cli::{Shared, print_json, tell},
     machine,
 };
 
@@ -48,7 +49,7 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     for &material in &materials {
         tables.set_cache_bytes(usize::try_from(cache_bytes).unwrap_or(usize::MAX));
         let name = material.to_string();
-        match tables.verify(material, coverage).map_err(|error| with_advice(&error)) {
+        match tables.verify(material, coverage).map_err(|error| explain(&tables, &error)) {
             Ok(positions) if shared.json => {
                 print_json(out, &json!({ "material": name, "positions": positions }))?
             }

@@ -1,7 +1,12 @@
 //! Reads FEN and EPD as clients and people write them.
 
+#[cfg(test)]
+mod fuzz;
+mod wrapping;
+
 use shakmaty::{
-    CastlingMode, Chess, EnPassantMode, Position, PositionError, PositionErrorKinds as Kinds,
+    CastlingMode, Chess, Color, EnPassantMode, Position, PositionError,
+    PositionErrorKinds as Kinds, Setup,
     fen::{Fen, ParseFenError},
 };
 
@@ -19,17 +24,30 @@ pub enum FenError {
 /// square without its pawn are dropped, as GUIs send both. Of EPD operations, only the
 /// counters `hmvc` and `fmvn` matter.
 pub fn parse(text: &str) -> Result<Chess, FenError> {
-    let text = text.trim().trim_matches(['"', '\'']);
-    let (head, operations) = text.split_once(';').unwrap_or((text, ""));
-    let words: Vec<&str> = head.split_whitespace().collect();
+    position(parse_setup(text)?)
+}
+
+/// What a FEN says, whether or not it could arise in a game.
+pub fn parse_setup(text: &str) -> Result<Setup, FenError> {
+    let text = wrapping::unwrap(text);
+    let (head, operations) = text.split_once(';').unwrap_or((&text, ""));
+    let mut words: Vec<&str> = head.split_whitespace().collect();
     if words.is_empty() {
         return Err(FenError::Empty);
+    }
+    // Counters may come early, in the place of the castling rights or the en passant square.
+    for field in [2, 3] {
+        if words.get(field).is_some_and(|word| word.bytes().all(|byte| byte.is_ascii_digit())) {
+            words.insert(field, "-");
+        }
     }
     let mut fields = ["", "w", "-", "-", "0", "1"];
     // An operation begins with a letter; anything else in a counter's place must be a counter.
     let counters = words.iter().skip(4).take(2).take_while(|word| !is_operation(word)).count();
     let given = words.len().min(4 + counters);
     fields[..given].copy_from_slice(&words[..given]);
+    let turn = fields[1].to_ascii_lowercase();
+    fields[1] = &turn;
 
     let first_operation = words[given..].join(" ");
     for operation in operations.split(';').chain([first_operation.as_str()]) {
@@ -43,6 +61,17 @@ pub fn parse(text: &str) -> Result<Chess, FenError> {
     let setup = Fen::from_ascii(fields.join(" ").as_bytes()).map_err(syntax_error)?.into_setup();
     if setup.pockets.is_some() || setup.promoted.any() {
         return Err(FenError::Syntax("it is of a chess variant"));
+    }
+    Ok(setup)
+}
+
+pub fn position(setup: Setup) -> Result<Chess, FenError> {
+    let king = |color| setup.board.king_of(color);
+    if king(Color::White)
+        .zip(king(Color::Black))
+        .is_some_and(|(one, other)| one.distance(other) == 1)
+    {
+        return Err(FenError::Impossible("the kings stand side by side"));
     }
     // This mode reads ordinary castling rights too; how castling is written is chosen on output.
     setup
@@ -61,10 +90,9 @@ pub fn write(position: &Chess) -> String {
 pub fn with_clock(position: &Chess, clock: u32) -> Chess {
     let mut setup = position.to_setup(EnPassantMode::Legal);
     setup.halfmoves = clock;
-    let changed =
-        setup.position(CastlingMode::Chess960).or_else(PositionError::ignore_impossible_check);
+
     // No rule of legality looks at the clock.
-    changed.unwrap_or_else(|_| position.clone())
+    self::position(setup).unwrap_or_else(|_| position.clone())
 }
 
 fn is_operation(word: &str) -> bool {
@@ -114,11 +142,29 @@ mod tests {
             (" w - - hmvc 96; fmvn 120;", "w - - 96 120"),
             (" w - - 94 60 bm #21;", "w - - 94 60"),
             (" w - -;0:+17 92:+18", "w - - 0 1"),
+            (" B 96 120", "b - - 96 120"),
+            (" w – — 7", "w - - 7 1"),
         ] {
             assert_eq!(
                 write(&parse(&format!("{board}{rest}")).unwrap()),
                 format!("{board} {clean}")
             );
+        }
+    }
+
+    #[test]
+    fn a_fen_is_found_in_what_is_pasted_around_it() {
+        for pasted in [
+            "“8/8/8/8/8/k7/2PK4/8 b - - 9 4”",
+            "[FEN \"8/8/8/8/8/k7/2PK4/8 b - - 9 4\"]",
+            "FEN: `8/8/8/8/8/k7/2PK4/8 b - - 9 4`",
+            "8/8/8/8/8/k7/2PK4/8_b_-_-_9_4",
+            "lichess.org/analysis/standard/8/8/8/8/8/k7/2PK4/8_b_-_-_9_4#2",
+            "https://lichess.org/editor/8/8/8/8/8/k7/2PK4/8%20b%20-%20-%209%204?color=white",
+            "https://lichess.org/analysis/8/8/8/8/8/k7/2PK4/8 b - - 9 4",
+            "http://localhost:8050/?x=1&fen=8%2F8%2F8%2F8%2F8%2Fk7%2F2PK4%2F8+b+-+-+9+4&y=2",
+        ] {
+            assert_eq!(write(&parse(pasted).unwrap()), "8/8/8/8/8/k7/2PK4/8 b - - 9 4", "{pasted}");
         }
     }
 

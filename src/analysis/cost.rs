@@ -1,0 +1,73 @@
+//! What a move gives up, and how much clock a win has in hand.
+
+use clockmate_tables::{Clock, Result, Tablebase, Value};
+use serde::{Serialize, Serializer, ser::SerializeStruct};
+use shakmaty::Chess;
+
+/// A move beside the best one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cost {
+    Nothing,
+    /// The winner mates so many moves later.
+    Delays(u16),
+    /// The loser is mated so many moves sooner.
+    Hastens(u16),
+    ThrowsWin,
+    ThrowsDraw,
+}
+
+impl Cost {
+    /// Both values are the mover's, and count the move.
+    pub fn of(best: Value, played: Value) -> Cost {
+        match (best, played) {
+            _ if played >= best => Cost::Nothing,
+            (Value::Win(best), Value::Win(played)) => Cost::Delays(played - best),
+            (Value::Loss(best), Value::Loss(played)) => Cost::Hastens(best - played),
+            (Value::Win(_), _) => Cost::ThrowsWin,
+            _ => Cost::ThrowsDraw,
+        }
+    }
+
+    /// `None` if it changes the result.
+    pub fn moves_lost(self) -> Option<u16> {
+        match self {
+            Cost::Nothing => Some(0),
+            Cost::Delays(moves) | Cost::Hastens(moves) => Some(moves),
+            Cost::ThrowsWin | Cost::ThrowsDraw => None,
+        }
+    }
+}
+
+impl Serialize for Cost {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        let judgement = match self {
+            Cost::Nothing => "best",
+            Cost::Delays(_) => "delays_mate",
+            Cost::Hastens(_) => "hastens_mate",
+            Cost::ThrowsWin => "throws_win",
+            Cost::ThrowsDraw => "throws_draw",
+        };
+        let mut fields = serializer.serialize_struct("Cost", 2)?;
+        fields.serialize_field("judgement", judgement)?;
+        fields.serialize_field("moves_lost", &self.moves_lost())?;
+        fields.end()
+    }
+}
+
+/// The last clock at which a side still mates; `None` if it is a draw at clock 0.
+pub fn last_decisive_clock(tables: &Tablebase, position: &Chess) -> Result<Option<u32>> {
+    let is_decisive = |clock| Ok(tables.probe_at(position, Clock::new(clock))? != Value::Draw);
+    if !is_decisive(0)? {
+        return Ok(None);
+    }
+    let (mut last, mut beyond) = (0, Clock::LIMIT.plies());
+    while last + 1 < beyond {
+        let middle = last.midpoint(beyond);
+        if is_decisive(middle)? {
+            last = middle;
+        } else {
+            beyond = middle;
+        }
+    }
+    Ok(Some(last))
+}

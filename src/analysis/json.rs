@@ -1,0 +1,29 @@
+//! How values and moves are spelled in JSON.
+
+use clockmate_tables::{Outcome, Value};
+use serde::{Serializer, ser::SerializeStruct};
+use shakmaty::{CastlingMode, Move};
+
+pub fn uci(play: Move) -> String {
+    play.to_uci(CastlingMode::Standard).to_string()
+}
+
+pub fn moves<S: Serializer>(moves: &[Move], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(moves.iter().copied().map(uci))
+}
+
+pub fn play<S: Serializer>(play: &Move, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&uci(*play))
+}
+
+pub fn value<S: Serializer>(value: &Value, serializer: S) -> Result<S::Ok, S::Error> {
+    let outcome = match value.outcome() {
+        Outcome::Win => "win",
+        Outcome::Draw => "draw",
+        Outcome::Loss => "loss",
+    };
+    let mut fields = serializer.serialize_struct("Value", 2)?;
+    fields.serialize_field("outcome", outcome)?;
+    fields.serialize_field("mate_in", &value.mate_in())?;
+    fields.end()
+}

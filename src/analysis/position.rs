@@ -1,0 +1,114 @@
+//! All that the tables say about one position.
+
+use clockmate_tables::{Result, Tablebase, Value};
+use serde::Serialize;
+use shakmaty::{Chess, Move};
+
+use super::{Cost, best_move, json, last_decisive_clock};
+use crate::{fen, pgn};
+
+/// Serialises as the JSON of `probe`.
+#[derive(Debug, Serialize)]
+pub struct PositionReport {
+    pub fen: String,
+    #[serde(flatten, serialize_with = "json::value")]
+    pub value: Value,
+    /// The last at which the win holds, whoever's it is.
+    pub last_clock: Option<u32>,
+    pub ladder: Vec<Run>,
+    /// Best first.
+    pub moves: Vec<MoveReport>,
+    /// To the mate; empty for a draw.
+    #[serde(serialize_with = "json::moves")]
+    pub line: Vec<Move>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Run {
+    pub from: u32,
+    pub to: u32,
+    #[serde(flatten, serialize_with = "json::value")]
+    pub value: Value,
+    /// In SAN: a move that is best at every clock of the run.
+    pub best: Option<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct MoveReport {
+    #[serde(rename = "uci", serialize_with = "json::play")]
+    pub play: Move,
+    pub san: String,
+    /// The mover's, counting this move.
+    #[serde(flatten, serialize_with = "json::value")]
+    pub value: Value,
+    pub zeroing: bool,
+    #[serde(flatten)]
+    pub cost: Cost,
+}
+
+impl PositionReport {
+    pub fn new(tables: &Tablebase, position: &Chess) -> Result<PositionReport> {
+        let value = tables.probe(position)?;
+        let moves = tables.ranked_moves(position)?.into_iter().map(|ranked| MoveReport {
+            play: ranked.play,
+            san: pgn::san(position, ranked.play),
+            value: ranked.value,
+            zeroing: ranked.play.is_zeroing(),
+            cost: Cost::of(value, ranked.value),
+        });
+
+        Ok(PositionReport {
+            fen: fen::write(position),
+            value,
+            last_clock: last_decisive_clock(tables, position)?,
+            ladder: Run::all(tables, position)?,
+            moves: moves.collect(),
+            line: tables.line(position)?.collect::<Result<_>>()?,
+        })
+    }
+}
+
+impl Run {
+    pub fn all(tables: &Tablebase, position: &Chess) -> Result<Vec<Run>> {
+        tables.ladder(position)?.runs().iter().map(|run| Run::new(tables, position, run)).collect()
+    }
+
+    fn new(tables: &Tablebase, position: &Chess, run: &clockmate_tables::Run) -> Result<Run> {
+        // A move that is best where the mover is hardest pressed is best all along the run.
+        let clock = if run.value > Value::Draw { run.to } else { run.from };
+        let best = best_move(tables, &fen::with_clock(position, clock.plies()))?;
+        Ok(Run {
+            from: run.from.plies(),
+            to: run.to.plies(),
+            value: run.value,
+            best: best.map(|play| pgn::san(position, play)),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::installed;
+
+    #[test]
+    fn a_runs_best_move_is_best_at_all_its_clocks() {
+        let tables = installed::built_in();
+        for text in [
+            "8/8/8/8/8/k7/2PK4/8 w",
+            "8/8/8/8/8/k1K5/2P5/8 b",
+            "8/8/8/3k4/8/2r5/8/KQ6 w",
+            "8/8/8/3k4/8/2r5/8/KQ6 b",
+            "8/2p5/8/k7/8/8/5P2/6K1 w",
+        ] {
+            let position = fen::parse(text).unwrap();
+            for run in PositionReport::new(&tables, &position).unwrap().ladder {
+                for clock in run.from..=run.to {
+                    let moves = tables.ranked_moves(&fen::with_clock(&position, clock)).unwrap();
+                    let best = moves.iter().find(|m| Some(pgn::san(&position, m.play)) == run.best);
+                    assert_eq!(best.unwrap().value, run.value, "{text} at {clock}");
+                }
+            }
+        }
+    }
+}

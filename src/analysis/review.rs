@@ -1,0 +1,193 @@
+//! Judges the moves of a game that were played in table positions.
+
+use std::collections::BTreeSet;
+
+use clockmate_tables::{Clock, Error, Material, Result, Tablebase, Value};
+use rayon::prelude::*;
+use serde::{Serialize, Serializer};
+use shakmaty::{Chess, Color, Move, Position};
+
+use super::{Cost, best_move, json, last_decisive_clock, words};
+use crate::{
+    fen,
+    lines::excerpt,
+    pgn::{self, Fault, Game},
+};
+
+/// Nearly every long game passes through larger tables, which few people will build.
+const MOST_MEN_WORTH_ASKING_FOR: usize = 5;
+
+/// Serialises as the JSON of `review`.
+#[derive(Debug, Serialize)]
+pub struct GameReview {
+    pub game: u64,
+    pub line: u64,
+    pub white: String,
+    pub black: String,
+    pub result: &'static str,
+    pub moves: Vec<Judgement>,
+    /// Tables for want of which moves were not judged.
+    #[serde(serialize_with = "names")]
+    pub missing_tables: BTreeSet<Material>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Judgement {
+    /// Which of the game's moves it is, from 0.
+    #[serde(skip)]
+    pub ply: usize,
+    pub number: u32,
+    #[serde(serialize_with = "color_name")]
+    pub side: Color,
+    pub san: String,
+    #[serde(rename = "uci", serialize_with = "json::play")]
+    pub play: Move,
+    /// Like the clock, before the move.
+    pub fen: String,
+    pub clock: u32,
+    /// The mover's.
+    #[serde(serialize_with = "json::value")]
+    pub before: Value,
+    /// The mover's, counting this move.
+    #[serde(serialize_with = "json::value")]
+    pub after: Value,
+    /// In SAN. It is the move played if none is better.
+    pub best: String,
+    #[serde(rename = "best_uci", serialize_with = "json::play")]
+    pub best_play: Move,
+    #[serde(flatten)]
+    pub cost: Cost,
+    /// Plies that the winning side had in hand before the move; negative if it is too late.
+    pub spare: Option<i64>,
+}
+
+impl GameReview {
+    /// Reviews what was read at this place in a file. A table's error is the game's fault too.
+    pub fn of_read(
+        tables: &Tablebase,
+        number: u64,
+        line: u64,
+        game: std::result::Result<Game, Fault>,
+    ) -> std::result::Result<(Game, GameReview), Fault> {
+        let game = game?;
+        let review = GameReview::new(tables, &game, number, line);
+        Ok((game, review.map_err(|error| Fault { line, cause: error.to_string() })?))
+    }
+
+    fn new(tables: &Tablebase, game: &Game, number: u64, line: u64) -> Result<GameReview> {
+        let name = |tag| game.tag(tag).unwrap_or("?").to_owned();
+        let mut review = GameReview {
+            game: number,
+            line,
+            white: name("White"),
+            black: name("Black"),
+            result: game.result,
+            moves: Vec::new(),
+            missing_tables: BTreeSet::new(),
+        };
+        let most_men = tables.max_men().max(MOST_MEN_WORTH_ASKING_FOR);
+        let steps = game.main.steps.iter().enumerate();
+        let in_reach: Vec<_> =
+            steps.filter(|(_, step)| step.before.board().occupied().count() <= most_men).collect();
+        let judged: Vec<_> = in_reach
+            .into_par_iter()
+            .filter_map(|(ply, step)| Some(Judgement::new(tables, ply, &step.before, step.play?)))
+            .collect();
+        for judgement in judged {
+            match judgement {
+                Ok(judgement) => review.moves.push(judgement),
+                Err(Error::Missing(material)) if material.men() <= MOST_MEN_WORTH_ASKING_FOR => {
+                    review.missing_tables.insert(material);
+                }
+                Err(Error::Missing(_) | Error::CastlingRights | Error::TooManyMen(_)) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(review)
+    }
+
+    pub fn title(&self) -> String {
+        format!(
+            "Game {}: {} - {}, {}",
+            self.game,
+            excerpt(&self.white),
+            excerpt(&self.black),
+            self.result
+        )
+    }
+
+    /// How one side played, in a sentence; `None` if none of its moves was judged.
+    pub fn summary(&self, side: Color) -> Option<String> {
+        let moves: Vec<&Judgement> = self.moves.iter().filter(|play| play.side == side).collect();
+        if moves.is_empty() {
+            return None;
+        }
+        let best = moves.iter().filter(|play| play.cost == Cost::Nothing).count();
+        let lost: u32 = moves.iter().filter_map(|play| play.cost.moves_lost()).map(u32::from).sum();
+        let mut parts =
+            vec![format!("{best} of {} best", words::count(moves.len(), "move", "moves"))];
+        if lost > 0 {
+            parts.push(format!("{} lost", words::count(lost, "move", "moves")));
+        }
+        let blunders = moves.iter().filter(|play| play.cost.moves_lost().is_none());
+        parts.extend(blunders.map(|play| format!("{} {}", play.written(), words::cost(play.cost))));
+        Some(format!("{}: {}.", words::side(side), parts.join(", ")))
+    }
+}
+
+impl Judgement {
+    pub fn new(tables: &Tablebase, ply: usize, position: &Chess, play: Move) -> Result<Judgement> {
+        let before = tables.probe(position)?;
+        let mut child = position.clone();
+        child.play_unchecked(play);
+        let after = match Clock::of(position) < Clock::LIMIT {
+            true => tables.probe(&child)?.for_last_mover(),
+            false => Value::Draw,
+        };
+        let best_play =
+            if after == before { play } else { best_move(tables, position)?.unwrap_or(play) };
+        let last_clock = last_decisive_clock(tables, position)?;
+        Ok(Judgement {
+            ply,
+            number: position.fullmoves().get(),
+            side: position.turn(),
+            san: pgn::san(position, play),
+            play,
+            fen: fen::write(position),
+            clock: position.halfmoves(),
+            before,
+            after,
+            best: pgn::san(position, best_play),
+            best_play,
+            cost: Cost::of(before, after),
+            spare: last_clock.map(|last| i64::from(last) - i64::from(position.halfmoves())),
+        })
+    }
+
+    /// `107.Bc4`
+    pub fn written(&self) -> String {
+        format!("{}{}{}", self.number, self.side.fold_wb(".", "..."), self.san)
+    }
+
+    /// The value before the move, with the clock to spare.
+    pub fn situation(&self) -> String {
+        let spare = self.spare.map(|plies| format!(", {}", words::spare(plies)));
+        format!(
+            "{} at clock {}{}",
+            words::verdict(self.before, self.side),
+            self.clock,
+            spare.unwrap_or_default()
+        )
+    }
+}
+
+fn color_name<S: Serializer>(color: &Color, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+    serializer.serialize_str(color.fold_wb("white", "black"))
+}
+
+fn names<S: Serializer>(
+    materials: &BTreeSet<Material>,
+    serializer: S,
+) -> std::result::Result<S::Ok, S::Error> {
+    serializer.collect_seq(materials.iter().map(Material::to_string))
+}

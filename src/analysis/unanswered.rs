@@ -1,0 +1,48 @@
+//! Why the tables have no answer, and what to do about it.
+
+use std::{collections::BTreeSet, thread, time::Duration};
+
+use clockmate_tables::{Error, Estimate, Material, Tablebase};
+use indicatif::HumanDuration;
+
+pub fn explain(tables: &Tablebase, error: &Error) -> String {
+    match error {
+        Error::Missing(material) => format!("{error}; {}", how_to_build(tables, &[*material])),
+        Error::TooManyMen(_) => format!("{error}; those installed go up to {}", tables.max_men()),
+        _ => error.to_string(),
+    }
+}
+
+/// The command, and what it takes together with the tables that these depend on.
+pub fn how_to_build(tables: &Tablebase, materials: &[Material]) -> String {
+    const MOST_NAMED: usize = 6;
+    let most_men = materials.iter().map(|material| material.men()).max().unwrap_or(0);
+    let (materials, arguments) = match materials.len() > MOST_NAMED {
+        true => (Material::up_to(most_men), format!("--men {most_men}")),
+        false => (
+            materials.to_vec(),
+            materials.iter().map(Material::to_string).collect::<Vec<_>>().join(" "),
+        ),
+    };
+    let mut needed: BTreeSet<Material> =
+        materials.into_iter().flat_map(Material::with_dependencies).collect();
+    for installed in tables.tables() {
+        needed.remove(&installed.material);
+    }
+    let estimates: Vec<Estimate> = needed.into_iter().map(Estimate::of).collect();
+    let cores = thread::available_parallelism().map_or(1, |cores| cores.get() as u32);
+    let time = estimates.iter().map(Estimate::time).sum::<Duration>() / cores;
+    format!(
+        "`clockmate tables build {arguments}` takes about {}, {} of disk and {} of memory",
+        HumanDuration(time.max(Duration::from_secs(1))),
+        roughly(estimates.iter().map(|table| table.disk).sum()),
+        roughly(estimates.iter().map(|table| table.memory).max().unwrap_or(0)),
+    )
+}
+
+fn roughly(bytes: u64) -> String {
+    match bytes.div_ceil(1 << 20) {
+        megabytes @ ..1000 => format!("{megabytes} MiB"),
+        megabytes => format!("{:.1} GiB", megabytes as f64 / 1024.0),
+    }
+}

@@ -1,0 +1,186 @@
+// Drives the explorer in Chromium. CLOCKMATE names the executable; SCREENSHOTS, a folder for pictures.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { createInterface } from "node:readline";
+import { after, before, test } from "node:test";
+import { chromium } from "playwright-core";
+
+const PAWN = "8/8/8/8/8/k7/2PK4/8 w - - 0 1";
+const GAME = readFileSync(new URL("../ushenina-girya.txt", import.meta.url), "utf8");
+const noTables = mkdtempSync(join(tmpdir(), "clockmate-"));
+let server, base, browser;
+
+before(async () => {
+  server = spawn(process.env.CLOCKMATE, ["serve", "--port", "0", "--json", "--tables", noTables]);
+  base = JSON.parse((await once(createInterface(server.stdout), "line"))[0]).url;
+  const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
+  browser = await chromium.launch({
+    executablePath: process.env.CHROMIUM ?? onPath.find(existsSync),
+  });
+});
+
+after(async () => {
+  await browser?.close();
+  server?.kill();
+  rmSync(noTables, { recursive: true });
+});
+
+/** A test on a fresh page, which must throw nothing and ask nobody but the server. */
+function onPage(name, address, body, options = {}) {
+  test(name, async () => {
+    const page = await browser.newPage({ viewport: { width: 1200, height: 860 }, ...options });
+    const faults = [];
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on(
+      "console",
+      (note) => note.text().includes("Security Policy") && faults.push(note.text()),
+    );
+    page.on("request", (request) => request.url().includes(base) || faults.push(request.url()));
+    await page.goto(base + address);
+    await body(page);
+    assert.deepEqual(faults, []);
+    await page.close();
+  });
+}
+
+const shows = (page, selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
+const square = (page, name) => page.locator(`#board [data-square=${name}]`);
+const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+const hasFen = (page, start) =>
+  page.waitForURL((url) => url.searchParams.get("fen").replaceAll("_", " ").startsWith(start));
+const at = (fen) => `?fen=${encodeURIComponent(fen)}`;
+
+async function downloaded(page, selector) {
+  const [file] = await Promise.all([page.waitForEvent("download"), page.click(selector)]);
+  return readFileSync(await file.path(), "utf8");
+}
+
+onPage("the slider changes the verdict, the moves and the address", at(PAWN), async (page) => {
+  await shows(page, "#verdict", "White mates in 17");
+  await shows(page, "#moves button:first-child", /^Kc3/);
+  await page.fill("#clock", "96");
+  await shows(page, "#verdict", "White mates in 22");
+  await shows(page, "#moves button:first-child", /^c3/);
+  assert.equal((await page.getAttribute("#plot .mate", "d")).match(/H/g).length, 4);
+  await hasFen(page, "8/8/8/8/8/k7/2PK4/8 w - - 96");
+  await page.reload();
+  await shows(page, "#verdict", "White mates in 22");
+  assert.match(await downloaded(page, "#download"), /1\. c3 [^]*# 1-0/);
+});
+
+onPage("men are dragged and tapped, and the keys step", at(PAWN), async (page) => {
+  await shows(page, "#verdict", "17");
+  await square(page, "c2").dragTo(square(page, "c4"));
+  await shows(page, "#verdict", "Draw");
+  await page.keyboard.press("ArrowLeft");
+  await shows(page, "#verdict", "17");
+  await square(page, "d2").click();
+  await square(page, "c3").click();
+  await shows(page, "#verdict", "16");
+  await page.keyboard.press("End");
+  await shows(page, "#verdict", "Black is checkmated");
+  await page.keyboard.press("Home");
+  await shows(page, "#verdict", "17");
+  await page.keyboard.press("f");
+  assert.equal(await page.getAttribute("#board > :first-child", "data-square"), "h1");
+});
+
+onPage("a pawn becomes what the user picks", at("8/2P5/k7/2K5/8/8/8/8 w"), async (page) => {
+  await shows(page, "#verdict", "White mates");
+  await square(page, "c7").dragTo(square(page, "c8"));
+  await page.locator("dialog").getByRole("button", { name: "white rook" }).click();
+  await hasFen(page, "2R5/8/k7/2K5/8/8/8/8 b");
+});
+
+onPage("a position is set up, shifted and pasted", at(PAWN), async (page) => {
+  await page.getByLabel("Set up").check();
+  await page.locator("[data-tool=r]").dragTo(square(page, "g7"));
+  await hasFen(page, "8/6r1/8/8/8/k7/2PK4/8");
+  await press(page, "Shift →");
+  await hasFen(page, "8/7r/8/8/8/1k6/3PK3/8");
+  await press(page, "Shift →");
+  await shows(page, "#error", "h7 would leave the board");
+  await press(page, "Swap colours");
+  await hasFen(page, "8/3pk3/1K6/8/8/8/7R/8 b");
+  await square(page, "b6").dragTo(page.locator("#verdict"));
+  await shows(page, "#explanation", "a king is missing");
+
+  await page.fill("#fen", "https://lichess.org/analysis/7k/8/5K2/8/8/1r6/6R1/2Q5_b");
+  await press(page, "Load");
+  await shows(page, "#explanation code", "clockmate tables build KQRvKR");
+  await page.fill("#fen", "<b>8/8");
+  await press(page, "Load");
+  await shows(page, "#error", "eight ranks");
+});
+
+onPage("the tables answer, and a move can be taken back", at(PAWN), async (page) => {
+  await shows(page, "#verdict", "17");
+  await page.getByLabel("Play").check();
+  await shows(page, "#feedback", "You have White");
+  await square(page, "c2").dragTo(square(page, "c3"));
+  await shows(page, "#feedback", "1.c3: 5 moves slower");
+  await page.waitForURL(/_w_-_-_1_2$/);
+  await shows(page, "#verdict", "White mates in 21");
+  await press(page, "Back");
+  await shows(page, "#verdict", "White mates in 17");
+});
+
+onPage("a review opens at the blunder, and keeps names as text", "review", async (page) => {
+  await page.fill("#pgn", `${GAME.replace("Anna", "<img src=x>")}\n1. e4 e4 *`);
+  await press(page, "Review");
+  await shows(page, "#caption", "107.Bc4: throws the win");
+  assert.match(await page.textContent("#games"), /Ushenina, <img src=x>/);
+  assert.equal(await page.locator("#clock-plot .blunder").count(), 1);
+  await page.keyboard.press("ArrowLeft");
+  await shows(page, "#caption", "106...Kg3");
+  assert.match(await downloaded(page, "#annotated"), /107\. Bc4\s\$4/);
+  await page.selectOption("#games", "1");
+  await shows(page, "#summary", "1...e4 is illegal");
+});
+
+onPage("a table's record leads to the board", "tables", async (page) => {
+  await page.getByRole("link", { name: "KBNvK " }).click();
+  await page.getByRole("link", { name: "Longest mate at clock 0: 33" }).click();
+  await shows(page, "#verdict", "White mates in 33");
+});
+
+for (const colorScheme of ["light", "dark"]) {
+  for (const [device, viewport] of Object.entries({
+    phone: { width: 360, height: 740 },
+    desktop: { width: 1200, height: 860 },
+  })) {
+    const fits = async (page, name, selector) => {
+      await page.locator(selector).first().waitFor();
+      assert.equal(
+        await page.evaluate(() => document.documentElement.scrollWidth),
+        viewport.width,
+        name,
+      );
+      if (!process.env.SCREENSHOTS) return;
+      await page.screenshot({
+        path: join(process.env.SCREENSHOTS, `${name}-${device}-${colorScheme}.png`),
+        fullPage: true,
+      });
+    };
+    const visitAll = async (page) => {
+      await fits(page, "explorer", "#moves button");
+      await page.getByLabel("Set up").check();
+      await fits(page, "editor", "#palette");
+      await page.goto(`${base}review`);
+      await page.setInputFiles("#file", {
+        name: "game.pgn",
+        mimeType: "text/plain",
+        buffer: Buffer.from(GAME),
+      });
+      await fits(page, "review", "#moves button");
+      await page.goto(`${base}tables/KQvKR`);
+      await fits(page, "records", ".records a");
+    };
+    onPage(`every page fits a ${device}, ${colorScheme}`, "", visitAll, { colorScheme, viewport });
+  }
+}
