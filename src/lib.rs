@@ -6,6 +6,7 @@
 mod analysis;
 mod board;
 mod cli;
+mod coach;
 mod eval;
 mod fen;
 mod game;

@@ -37,6 +37,10 @@ fn annotate_mistake(step: &mut Step, judgement: &Judgement) {
     let verdict = words::verdict(judgement.after, judgement.side);
     add_comment(step, format!("{verdict}: {}.", words::cost(judgement.cost)));
 
+    if let Some(advice) = &judgement.advice {
+        add_comment(step, advice.clone());
+    }
+
     let mut best = Step::new(step.before.clone(), Some(judgement.best_play));
     best.notes.push(Note::Comment(format!("{}.", judgement.situation())));
     step.notes.push(Note::Variation(Variation { preface: Vec::new(), steps: vec![best] }));

@@ -5,6 +5,7 @@ mod choice;
 mod cost;
 mod json;
 mod position;
+mod practice;
 pub mod records;
 mod review;
 mod unanswered;
@@ -16,6 +17,7 @@ pub use self::{
     cost::{Cost, last_decisive_clock},
     json::uci,
     position::{PositionReport, Run},
+    practice::Practice,
     review::{GameReview, Judgement},
     unanswered::{explain, how_to_build},
 };

@@ -9,7 +9,8 @@ use shakmaty::{Chess, Color, Move, Position};
 
 use super::{Cost, best_move, json, last_decisive_clock, words};
 use crate::{
-    fen,
+    coach::{Coach, Style},
+    fen, game,
     lines::excerpt,
     pgn::{self, Fault, Game},
 };
@@ -59,6 +60,8 @@ pub struct Judgement {
     pub cost: Cost,
     /// Plies that the winning side had in hand before the move; negative if it is too late.
     pub spare: Option<i64>,
+    /// The coach's, for a mistake with bishop and knight.
+    pub advice: Option<String>,
 }
 
 impl GameReview {
@@ -91,7 +94,9 @@ impl GameReview {
             steps.filter(|(_, step)| step.before.board().occupied().count() <= most_men).collect();
         let judged: Vec<_> = in_reach
             .into_par_iter()
-            .filter_map(|(ply, step)| Some(Judgement::new(tables, ply, &step.before, step.play?)))
+            .filter_map(|(ply, step)| {
+                Some(Judgement::with_advice(tables, ply, &step.before, step.play?))
+            })
             .collect();
         for judgement in judged {
             match judgement {
@@ -160,8 +165,34 @@ impl Judgement {
             best: pgn::san(position, best_play),
             best_play,
             cost: Cost::of(before, after),
+            advice: None,
             spare: last_clock.map(|last| i64::from(last) - i64::from(position.halfmoves())),
         })
+    }
+
+    /// Repetitions are left aside, as they are in the values.
+    fn with_advice(
+        tables: &Tablebase,
+        ply: usize,
+        position: &Chess,
+        play: Move,
+    ) -> Result<Judgement> {
+        let mut judgement = Judgement::new(tables, ply, position, play)?;
+        if judgement.cost != Cost::Nothing {
+            let coach = Coach { tables, style: Style::USUAL };
+            judgement.advice = coach.advise(&game::Game::new(position.clone()))?.map(|advice| {
+                let Judgement { san, best, .. } = &judgement;
+                let merit =
+                    if judgement.cost == Cost::ThrowsWin { "keeps the win" } else { "is faster" };
+                match advice.reason.rule().is_some() && advice.serving.contains(&play) {
+                    true => {
+                        format!("{} {san} serves that goal, but {best} {merit}.", advice.goal())
+                    }
+                    false => advice.in_full(position),
+                }
+            });
+        }
+        Ok(judgement)
     }
 
     /// `107.Bc4`

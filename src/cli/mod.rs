@@ -1,6 +1,7 @@
 //! The command line: argument handling and printing.
 
 mod bench;
+mod coach;
 mod diagram;
 mod eval;
 mod genfens;
@@ -65,6 +66,8 @@ enum Command {
     Probe(probe::Arguments),
     /// Judge every endgame move of the games in a PGN file
     Review(review::Arguments),
+    /// Learn the bishop and knight mate
+    Coach(coach::Arguments),
     /// Explore endings on a board in the browser
     Serve(serve::Arguments),
     /// Build, list and check tables
@@ -117,6 +120,7 @@ fn carry_out(Cli { command, shared }: Cli) -> Result<()> {
         Some(Command::Eval(arguments)) => eval::run(&arguments, &shared),
         Some(Command::Probe(arguments)) => probe::run(&arguments, &shared),
         Some(Command::Review(arguments)) => review::run(&arguments, &shared),
+        Some(Command::Coach(arguments)) => coach::run(&arguments, &shared),
         Some(Command::Serve(arguments)) => serve::run(&arguments, &shared),
         Some(Command::Tables(command)) => tables::run(&command, &shared),
         Some(Command::Selfplay(arguments)) => selfplay::run(&arguments, &shared),
@@ -156,6 +160,13 @@ impl Shared {
 
 fn print_json(out: &mut impl Write, object: &impl Serialize) -> Result<()> {
     Ok(writeln!(out, "{}", serde_json::to_string(object)?)?)
+}
+
+fn paragraph(text: &str, indent: &str) -> String {
+    textwrap::fill(
+        text,
+        textwrap::Options::new(78).initial_indent(indent).subsequent_indent(indent),
+    )
 }
 
 /// To standard error. Unlike `eprintln!`, it does not panic when that is closed.

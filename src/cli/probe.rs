@@ -15,7 +15,7 @@ use crate::{
     analysis::{PositionReport, explain, line_as_game, words},
     fen,
     lines::{LONGEST_LINE, excerpt},
-    pgn::Game,
+    pgn::{self, Game},
 };
 
 #[derive(clap::Args)]
@@ -139,9 +139,7 @@ fn print_words(out: &mut impl Write, position: &Chess, report: &PositionReport) 
     }
     let steps = Game::of_moves(position, &report.line).main.steps;
     for steps in steps.chunks(10) {
-        let moves: Vec<String> =
-            steps.iter().enumerate().map(|(at, step)| step.written(at == 0)).collect();
-        row(format!("  {}", moves.join(" ")))?;
+        row(format!("  {}", pgn::in_a_row(steps)))?;
     }
     Ok(())
 }

@@ -11,7 +11,7 @@ use clockmate_tables::{Material, Tablebase};
 use serde_json::json;
 use shakmaty::Color;
 
-use super::{Shared, print_json, tell, text_file};
+use super::{Shared, paragraph, print_json, tell, text_file};
 use crate::{
     analysis::{Cost, GameReview, annotate, how_to_build, words},
     lines,
@@ -142,6 +142,11 @@ fn print_words(
             writeln!(out, "{}", row.trim_end())?;
         }
         writeln!(out)?;
+    }
+    for play in &review.moves {
+        if let Some(advice) = &play.advice {
+            writeln!(out, "  At {}\n{}\n", play.written(), paragraph(advice, "    "))?;
+        }
     }
     for summary in Color::ALL.into_iter().filter_map(|side| review.summary(side)) {
         writeln!(out, "{summary}")?;

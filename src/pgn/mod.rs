@@ -13,7 +13,10 @@ mod writer;
 
 use shakmaty::{Chess, Color, Move, Position, san::SanPlus};
 
-pub use self::reader::{Entry, Reader};
+pub use self::{
+    notation::typed_move,
+    reader::{Entry, Reader},
+};
 use crate::fen;
 
 #[derive(Debug)]
@@ -102,6 +105,13 @@ impl Step {
     fn san(&self) -> String {
         self.play.map_or_else(|| "--".to_owned(), |play| san(&self.before, play))
     }
+}
+
+/// `72...Ka1 73.Nd1 Ka2`
+pub fn in_a_row(steps: &[Step]) -> String {
+    let moves: Vec<String> =
+        steps.iter().enumerate().map(|(at, step)| step.written(at == 0)).collect();
+    moves.join(" ")
 }
 
 pub fn san(position: &Chess, play: Move) -> String {

@@ -90,6 +90,15 @@ pub fn legal_move(position: &Chess, word: &str) -> Result<Option<Move>, String> 
     Err(format!("{}{} {cause}", super::move_number(position), excerpt(word)))
 }
 
+/// The same, for a person at a keyboard, who may leave out the capital or add the number.
+pub fn typed_move(position: &Chess, text: &str) -> Result<Option<Move>, String> {
+    let last = text.split_whitespace().last().unwrap_or_default();
+    let Some(word) = Word::of(last).play else { return Ok(None) };
+    let capital: String =
+        word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect();
+    legal_move(position, &word).or_else(|cause| legal_move(position, &capital).map_err(|_| cause))
+}
+
 /// Whether a word looks like the start of a game, and not like prose.
 pub fn starts_moves(text: &str) -> bool {
     text.starts_with("1.")

@@ -6,7 +6,7 @@ use clockmate_tables::Tablebase;
 use shakmaty::{CastlingMode, Chess, File, Move, Position};
 
 use super::{
-    command,
+    coaching, command,
     go::Go,
     options::{self, Setting},
     output::Output,
@@ -18,7 +18,7 @@ use crate::{
     board::State,
     eval::Phase,
     game::Game,
-    machine,
+    installed, machine,
     search::{Event, Handicap, Request, Searcher, Signals, Style},
 };
 
@@ -62,6 +62,8 @@ pub struct Engine {
     chess960: bool,
     shows_chances: bool,
     knows_the_square: bool,
+    /// The coach has tables of its own, since the search may be denied them.
+    coachs_tables: Option<Tablebase>,
     elo: usize,
     /// Makes limited strength err in other ways in each game.
     seed: u64,
@@ -81,6 +83,7 @@ impl Engine {
             chess960: false,
             shows_chances: false,
             knows_the_square: true,
+            coachs_tables: None,
             elo: options::DEFAULT_ELO,
             seed: fastrand::u64(..),
             sources: Sources::new(default_folders),
@@ -123,6 +126,15 @@ impl Engine {
             Task::Go(thought) => {
                 let mode = self.castling_mode();
                 let line = self.think(&thought, mode);
+                if let Some((tables, game)) = self.coachs_tables.as_ref().zip(self.game.as_ref()) {
+                    coaching::advise(
+                        tables,
+                        game,
+                        &thought.go,
+                        line.first().copied(),
+                        &self.output,
+                    );
+                }
                 while thought.holds_its_move() && !thought.signals.is_stopped() {
                     thread::park();
                 }
@@ -167,6 +179,7 @@ impl Engine {
             Setting::TableCache { megabytes } => {
                 self.sources.cache_bytes = megabytes.saturating_mul(1 << 20)
             }
+            Setting::Coach(is_on) => self.coachs_tables = is_on.then(installed::built_in),
             Setting::Nothing => {}
         }
         Ok(())

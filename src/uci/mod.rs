@@ -3,6 +3,7 @@
 //! Three threads share the work. The caller's reads commands, and answers at once those that
 //! cannot wait. The engine's does the rest in order, searches included. A third writes.
 
+mod coaching;
 mod command;
 mod engine;
 mod go;

@@ -35,6 +35,7 @@ pub enum Setting {
     Elo(usize),
     UseTables(bool),
     RuleOfSquare(bool),
+    Coach(bool),
     /// Declared because clients look for it; its value changes nothing.
     Nothing,
 }
@@ -98,6 +99,7 @@ const OPTIONS: &[(&str, Kind)] = &[
         },
     ),
     ("SyzygyPath", Kind::Paths(Setting::SyzygyPath)),
+    ("Coach", Kind::Check(false, Setting::Coach)),
     ("UseTables", Kind::Check(true, Setting::UseTables)),
     ("RuleOfSquare", Kind::Check(true, Setting::RuleOfSquare)),
 ];

@@ -1,6 +1,7 @@
 //! The local explorer: its pages, the JSON behind them, and the Lichess tablebase API.
 
 mod assets;
+mod coach;
 mod games;
 mod guard;
 mod lichess;
@@ -37,6 +38,8 @@ pub fn serve(listener: TcpListener, tables: Tablebase) -> io::Result<()> {
         .route("/api/line.pgn", get(positions::line))
         .route("/api/review", post(games::review))
         .route("/api/review.pgn", post(games::annotated))
+        .route("/api/coach", get(coach::view))
+        .route("/api/lessons", get(coach::lessons))
         .route("/api/tables", get(tables::list))
         .route("/api/tables/{material}", get(tables::records))
         .route("/standard", get(lichess::standard))

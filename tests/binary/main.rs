@@ -3,6 +3,7 @@
 #![expect(clippy::unwrap_used, reason = "helpers of tests")]
 
 mod client;
+mod coach;
 mod commands;
 mod fuzz;
 mod protocol;

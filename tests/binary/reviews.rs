@@ -38,6 +38,8 @@ fn it_finds_where_ushenina_lost_the_win() {
         json!(["Bc4", 69, win(15), draw, "throws_win", 2])
     );
     assert_eq!(white(126, &["clock", "before", "after"]), json!([107, draw, draw]));
+    assert!(white(82, &["advice"])[0].as_str().unwrap().contains("the black king on f2"));
+    assert_eq!(white(81, &["advice"]), json!([null]));
     assert_eq!(game["missing_tables"], json!(["KBNvKP"]));
 
     let words = review(ENDING, &[]);
@@ -56,11 +58,10 @@ fn annotated_games_keep_their_comments_and_review_alike() {
             .out;
     let flowing = annotated.replace('\n', " ");
     assert!(
-        flowing.contains(
-            "82. Bd5 $6 {Très risqué} {White mates in 22: 7 moves slower.} (82. Ne2 {the W})"
-        ),
+        flowing.contains("82. Bd5 $6 {Très risqué} {White mates in 22: 7 moves slower.} {Rule "),
         "{annotated}"
     );
+    assert!(flowing.contains("} (82. Ne2 {the W})"), "{annotated}");
     assert!(flowing.contains("107. Bc4 $4 {Draw: throws the win.}"), "{annotated}");
     assert_eq!(review(annotated, &["--json"]).out, review(ENDING, &["--json"]).out);
 }

@@ -149,6 +149,37 @@ onPage("a table's record leads to the board", "tables", async (page) => {
   await shows(page, "#verdict", "White mates in 33");
 });
 
+onPage("the coach shades, hints and judges", `coach${at("6k1/8/6KB/5N2/8/8/8/8 w")}`, async (page) => {
+  await shows(page, "#situation", "White mates in 2");
+  assert.equal(await page.locator("#board .area").count(), 2);
+  assert.equal(await page.getAttribute("#board .corner", "data-square"), "h8");
+  for (const hint of ["Rule 1", "the knight on f5", "Play Ne7+"]) {
+    await press(page, "Hint");
+    await shows(page, "#hints", hint);
+  }
+  await square(page, "f5").dragTo(square(page, "g7"));
+  await shows(page, "#judgement", "does not serve the goal");
+  await page.reload();
+  await shows(page, "#judgement", "does not serve the goal");
+  await press(page, "Take back");
+  await shows(page, "#situation", "White mates in 2");
+  await square(page, "f5").dragTo(square(page, "e7"));
+  await shows(page, "#judgement", "Black plays 1...Kh8");
+  await square(page, "h6").dragTo(square(page, "g7"));
+  await shows(page, "#situation", "Checkmate");
+  await press(page, "New");
+  await shows(page, "#situation", /mates in (1[1-9]|20) at clock 0/);
+});
+
+onPage("a lesson's line is played through, and then tried", "lessons", async (page) => {
+  const lesson = page.locator(".card", { hasText: "Rule 1:" });
+  await lesson.getByRole("button", { name: "#" }).click();
+  assert.equal(await lesson.locator(".area").count(), 1);
+  assert.equal(await page.locator(".card").count(), 11);
+  await lesson.getByRole("link", { name: "Try" }).click();
+  await shows(page, "#situation", "White mates in 3");
+});
+
 for (const colorScheme of ["light", "dark"]) {
   for (const [device, viewport] of Object.entries({
     phone: { width: 360, height: 740 },
@@ -178,6 +209,11 @@ for (const colorScheme of ["light", "dark"]) {
         buffer: Buffer.from(GAME),
       });
       await fits(page, "review", "#moves button");
+      await page.goto(`${base}coach${at("8/8/6k1/3B4/3K4/4N3/8/8 w - - 45 1")}`);
+      await press(page, "Hint");
+      await fits(page, "coach", "#hints");
+      await page.goto(`${base}lessons`);
+      await fits(page, "lessons", ".card");
       await page.goto(`${base}tables/KQvKR`);
       await fits(page, "records", ".records a");
     };

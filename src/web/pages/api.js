@@ -46,3 +46,9 @@ export const tables = async () => (await request("/api/tables")).json();
 
 /** @type {(material: string) => Promise<TableRecords>} */
 export const records = async (material) => (await request(`/api/tables/${material}`)).json();
+
+/** @type {(query: URLSearchParams) => Promise<Practice>} */
+export const practice = async (query) => (await request(`/api/coach?${query}`)).json();
+
+/** @type {() => Promise<Textbook>} */
+export const lessons = async () => (await request("/api/lessons")).json();

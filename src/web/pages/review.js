@@ -72,7 +72,7 @@ function select(at) {
   byId("caption").replaceChildren(
     `${move.situation}. `,
     html("b", {}, move.written),
-    `: ${judgement}.`,
+    `: ${judgement}. ${move.advice ?? ""}`,
   );
   byId("explore").setAttribute("href", api.withFen("/", move.fen));
   const list = byId("moves");

@@ -44,6 +44,7 @@ interface JudgedMove {
   judgement: string;
   moves_lost: number | null;
   spare: number | null;
+  advice: string | null;
   situation: string;
   cost: string;
 }
@@ -71,4 +72,36 @@ interface TableRecords {
   black: WinnerRecords | null;
   white_to_move: Shares;
   black_to_move: Shares;
+}
+
+interface Diagram {
+  fen: string;
+  area: string[];
+  corner: string | null;
+}
+
+interface Practice {
+  start: string;
+  diagram: Diagram;
+  white: boolean;
+  legal: Step[];
+  judgement: string | null;
+  answer: Step | null;
+  situation: string;
+  warning: string | null;
+  hints: string[] | null;
+  advised: string | null;
+}
+
+interface Lesson {
+  rule: number;
+  title: string;
+  idea: string;
+  diagram: Diagram;
+  line: (Step & { diagram: Diagram })[];
+}
+
+interface Textbook {
+  introduction: string;
+  phases: { title: string; idea: string; lessons: Lesson[] }[];
 }

@@ -1,0 +1,80 @@
+//! `clockmate coach`.
+
+mod example;
+mod lessons;
+mod measure;
+mod session;
+
+use anyhow::Result;
+use clap::{ArgGroup, value_parser};
+
+use super::Shared;
+use crate::{
+    coach::{Coach, Difficulty, Style},
+    fen, installed,
+};
+
+#[derive(clap::Args)]
+#[command(group(ArgGroup::new("mode").args(["auto", "lessons", "measure"])))]
+pub struct Arguments {
+    /// The position to start from [default: a random one]
+    #[arg(value_name = "FEN", conflicts_with_all = ["difficulty", "seed", "lessons", "measure"])]
+    fen: Vec<String>,
+    /// How far the random position is from the mate [default: medium; with --measure, any]
+    #[arg(long, value_enum)]
+    difficulty: Option<Difficulty>,
+    /// Chooses the random position
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// The halfmove clock to start at
+    #[arg(long, value_name = "N", conflicts_with_all = ["lessons", "measure"])]
+    clock: Option<u32>,
+    /// How many moves ahead a goal may lie, from 1 to 4
+    #[arg(long, value_name = "N", default_value_t = Style::USUAL.level, value_parser = level_parser())]
+    level: u8,
+    /// Follow the rules as published, without our repairs
+    #[arg(long)]
+    published: bool,
+    /// Play both sides, with a comment at each new goal
+    #[arg(long)]
+    auto: bool,
+    /// Print that game as PGN
+    #[arg(long, requires = "auto", conflicts_with = "json")]
+    pgn: bool,
+    /// Print the textbook
+    #[arg(long, conflicts_with_all = ["difficulty", "seed", "level", "published"])]
+    lessons: bool,
+    /// Play so many games, and print how the rules fare
+    #[arg(long, value_name = "GAMES", value_parser = value_parser!(u32).range(1..=1_000_000))]
+    measure: Option<u32>,
+}
+
+fn level_parser() -> impl clap::builder::TypedValueParser<Value = u8> {
+    value_parser!(u8).range(i64::from(*Style::LEVELS.start())..=i64::from(*Style::LEVELS.end()))
+}
+
+pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
+    let style = Style { level: arguments.level, as_published: arguments.published };
+    let coach = Coach { tables: &installed::built_in(), style };
+    if arguments.lessons {
+        return lessons::print(&coach, shared.json);
+    }
+    if let Some(games) = arguments.measure {
+        let difficulty = arguments.difficulty.unwrap_or(Difficulty::Any);
+        return measure::print(&coach, games, difficulty, arguments.seed.unwrap_or(1), shared.json);
+    }
+    let mut start = match arguments.fen.is_empty() {
+        true => {
+            let seed = arguments.seed.unwrap_or_else(|| fastrand::u64(..));
+            coach.random_start(arguments.difficulty.unwrap_or_default(), seed)?
+        }
+        false => fen::parse(&arguments.fen.join(" "))?,
+    };
+    if let Some(clock) = arguments.clock {
+        start = fen::with_clock(&start, clock);
+    }
+    match arguments.auto {
+        true => example::print(&coach.example(&start)?, shared.json, arguments.pgn),
+        false => session::run(coach, start, shared.json),
+    }
+}

@@ -1,0 +1,127 @@
+//! The coach and its lessons. The browser holds the game, and sends all of it each time.
+
+use axum::{Json, extract::Query, http::StatusCode};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use shakmaty::{Chess, Position};
+
+use super::{Answer, Refusal, Tables, positions::step, with_tables};
+use crate::{
+    analysis::{self, Practice},
+    coach::{self, Coach, CoachError, Difficulty, INTRODUCTION, Lesson, Men, PHASES, Style},
+    fen, pgn,
+};
+
+#[derive(Deserialize)]
+pub struct GameQuery {
+    /// With none, a random start.
+    fen: Option<String>,
+    #[serde(default)]
+    difficulty: Difficulty,
+    level: Option<u8>,
+    /// The student's only, parted by commas.
+    #[serde(default)]
+    moves: String,
+}
+
+impl From<CoachError> for Refusal {
+    fn from(error: CoachError) -> Refusal {
+        match error {
+            CoachError::Table(_) => Refusal(StatusCode::INTERNAL_SERVER_ERROR, error.to_string()),
+            _ => Refusal::bad_request(error),
+        }
+    }
+}
+
+pub async fn view(tables: Tables, Query(query): Query<GameQuery>) -> Answer<Json<Value>> {
+    let level = query.level.unwrap_or(Style::USUAL.level);
+    if !Style::LEVELS.contains(&level) {
+        return Err(Refusal::bad_request(format!(
+            "the level must be from 1 to {}",
+            Style::LEVELS.end()
+        )));
+    }
+    with_tables(tables, move |tables| {
+        let coach = Coach { tables, style: Style { level, ..Style::USUAL } };
+        let start = match &query.fen {
+            Some(text) => fen::parse(text).map_err(Refusal::bad_request)?,
+            None => coach.random_start(query.difficulty, fastrand::u64(..))?,
+        };
+        let mut practice = Practice::new(coach, start.clone())?;
+        let judgement = replay(&mut practice, &query.moves)?;
+        let (position, advice) = (practice.position(), practice.advice()?);
+        let legal = position.legal_moves().into_iter().filter(|_| practice.ending().is_none());
+        Ok(Json(json!({
+            "start": fen::write(&start),
+            "diagram": diagram(position),
+            "white": practice.attacker.is_white(),
+            "legal": legal.map(|play| step(position, play)).collect::<Vec<_>>(),
+            "judgement": judgement,
+            "answer": practice.answer().and_then(|answer| Some(step(&answer.before, answer.play?))),
+            "situation": practice.situation()?,
+            "warning": practice.warning()?,
+            "hints": advice.as_ref().map(|advice| advice.hints(position)),
+            "advised": advice.map(|advice| analysis::uci(advice.play)),
+        })))
+    })
+    .await
+}
+
+/// Returns what the coach says of the last move.
+fn replay(practice: &mut Practice, moves: &str) -> Answer<Option<String>> {
+    let (mut words, mut judgement) = (moves.split_terminator(',').peekable(), None);
+    while let Some(word) = words.next() {
+        let play = pgn::typed_move(practice.position(), word).map_err(Refusal::bad_request)?;
+        let play = play.filter(|_| practice.ending().is_none());
+        let play =
+            play.ok_or_else(|| Refusal::bad_request("a move is empty, or follows the game's end"))?;
+        if words.peek().is_none() {
+            judgement = Some(practice.judge(play)?);
+        }
+        practice.play(play)?;
+    }
+    Ok(judgement)
+}
+
+/// A position, with the lone king's area and the right corner.
+fn diagram(position: &Chess) -> Value {
+    let men = Men::of(position).map(|(men, _)| men);
+    let area = men.into_iter().flat_map(coach::area).map(|square| square.to_string());
+    json!({
+        "fen": fen::write(position),
+        "area": area.collect::<Vec<_>>(),
+        "corner": men.map(|men| men.right_corner().to_string()),
+    })
+}
+
+pub async fn lessons(tables: Tables) -> Answer<Json<Value>> {
+    with_tables(tables, |tables| {
+        let coach = Coach { tables, style: Style::USUAL };
+        let mut phases = Vec::new();
+        for phase in &PHASES {
+            let lessons = phase.lessons.iter().map(|lesson| describe(&coach, lesson));
+            let lessons: Vec<Value> = lessons.collect::<Answer<_>>()?;
+            phases.push(json!({ "title": phase.title, "idea": phase.idea, "lessons": lessons }));
+        }
+        Ok(Json(json!({ "introduction": INTRODUCTION, "phases": phases })))
+    })
+    .await
+}
+
+fn describe(coach: &Coach, lesson: &Lesson) -> Answer<Value> {
+    let sample = lesson.sample(coach)?;
+    let mut position = sample.start.clone();
+    let line = sample.moves.iter().map(|told| {
+        let mut step = step(&position, told.play);
+        position.play_unchecked(told.play);
+        step["diagram"] = diagram(&position);
+        step
+    });
+    Ok(json!({
+        "rule": lesson.rule,
+        "title": lesson.title,
+        "idea": lesson.idea,
+        "diagram": diagram(&sample.start),
+        "line": line.collect::<Vec<_>>(),
+    }))
+}

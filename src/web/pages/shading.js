@@ -1,0 +1,7 @@
+// Marks the lone king's area and the right corner.
+
+/** @type {(diagram: Diagram) => [string, string][]} */
+export const shadingOf = ({ area, corner }) => [
+  ...area.map((square) => /** @type {[string, string]} */ ([square, "area"])),
+  [corner ?? "", "corner"],
+];
