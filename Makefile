@@ -3,7 +3,7 @@ SUFFIX := $(if $(filter Windows_NT,$(OS)),.exe)
 TARGET := $(or $(CARGO_TARGET_DIR),target)
 ENGINE := $(TARGET)/release/clockmate$(SUFFIX)
 
-.PHONY: engine run test test-browser tables bench tune sprt dist clean
+.PHONY: engine run test test-browser test-workflow tables bench tune sprt dist clean
 
 # OpenBench passes EXE, the place where it wants the executable.
 engine:
@@ -22,6 +22,15 @@ test:
 test-browser: node_modules
 	$(CARGO) build --locked
 	CLOCKMATE="$(TARGET)/debug/clockmate$(SUFFIX)" npm test
+
+test-workflow: .venv
+	$(CARGO) test --locked --test binary --no-run
+	CLOCKMATE="$(abspath $(TARGET))/debug/clockmate$(SUFFIX)" .venv/bin/python -m unittest discover tests/workflow
+
+.venv: workflow/requirements.txt
+	python3 -m venv .venv
+	.venv/bin/pip install --quiet --requirement workflow/requirements.txt
+	touch .venv
 
 node_modules: package-lock.json
 	npm ci
@@ -60,7 +69,7 @@ STAGE = $(TARGET)/dist/$(NAME)
 dist: engine
 	rm -rf "$(STAGE)"
 	mkdir -p "$(STAGE)/completions"
-	cp -R "$(ENGINE)" README.md LICENSE docs "$(STAGE)"
+	cp -R "$(ENGINE)" README.md LICENSE docs workflow "$(STAGE)"
 	"$(ENGINE)" manual "$(STAGE)/man"
 	"$(ENGINE)" completions bash > "$(STAGE)/completions/clockmate.bash"
 	"$(ENGINE)" completions zsh > "$(STAGE)/completions/_clockmate"

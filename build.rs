@@ -4,7 +4,7 @@
 
 use std::{env, error::Error, fmt::Write, fs, num::NonZeroUsize, path::PathBuf};
 
-use clockmate_tables::{Builder, FILE_EXTENSION, Material};
+use clockmate_tables::{Builder, Material, Rule};
 
 const BUILT_IN_MEN: usize = 4;
 
@@ -22,7 +22,8 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let mut list = String::from("&[\n");
     for material in materials {
-        let file = format!(r#"concat!(env!("OUT_DIR"), "/tables/{material}.{FILE_EXTENSION}")"#);
+        let name = Rule::Fifty.file_name(material);
+        let file = format!(r#"concat!(env!("OUT_DIR"), "/tables/{name}")"#);
         writeln!(list, r#"    ("{material}", include_bytes!({file})),"#)?;
     }
     fs::write(out.join("built_in.rs"), list + "]\n")?;

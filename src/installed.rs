@@ -2,15 +2,16 @@
 
 use std::{env, path::PathBuf};
 
-use clockmate_tables::{Error, Tablebase};
+use clockmate_tables::{Error, Rule, Tablebase};
 use directories::ProjectDirs;
 
 static BUILT_IN: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/built_in.rs"));
 
 const FOLDERS_VARIABLE: &str = "CLOCKMATE_TABLES";
 
+/// They are all of the fifty-move rule.
 pub fn add_built_in(tables: &mut Tablebase) {
-    for (name, file) in BUILT_IN {
+    for (name, file) in if tables.rule() == Rule::Fifty { BUILT_IN } else { &[] } {
         if let Ok(material) = name.parse() {
             tables.add_built_in(material, file);
         }

@@ -27,6 +27,11 @@ pub fn available_memory() -> Option<u64> {
         .min()
 }
 
+/// 1 where the system does not say.
+pub fn cores() -> u32 {
+    std::thread::available_parallelism().map_or(1, |cores| cores.get() as u32)
+}
+
 /// In bytes, on the disk where this folder is or would be made.
 pub fn free_disk(folder: &Path) -> Option<u64> {
     let folder = std::path::absolute(folder).ok()?;

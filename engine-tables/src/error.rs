@@ -2,9 +2,7 @@
 
 use std::{io, path::PathBuf};
 
-use shakmaty::{Chess, EnPassantMode, Position, fen::Epd};
-
-use crate::{Clock, Material, Value};
+use crate::{Clock, Material, TablePosition, Value};
 
 /// The result of anything that touches a table.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -46,6 +44,16 @@ pub enum Error {
         /// The system's reason.
         cause: String,
     },
+    /// The bound on a build's memory is below what a table needs however much goes to disk.
+    #[error("{material} needs at least {} MiB of memory on {threads} threads", least.div_ceil(1 << 20))]
+    TooLittleMemory {
+        /// The table.
+        material: Material,
+        /// The least bound that would do, in bytes.
+        least: u64,
+        /// Fewer need less.
+        threads: usize,
+    },
     /// A mate is too long for the values' width.
     #[error("{0} has a mate of more than 253 moves, which its values cannot hold")]
     MateTooLong(Material),
@@ -78,7 +86,7 @@ pub enum Damage {
     /// It is shorter than its header says.
     #[error("the file is cut short")]
     Truncated,
-    /// It holds another material than its name says.
+    /// It holds another material or rule than its name says.
     #[error("the file holds {0}, not the table it is named for")]
     Misnamed(String),
     /// The named piece of it fails its checksum.
@@ -90,15 +98,14 @@ pub enum Damage {
 }
 
 impl Error {
-    pub(crate) fn inconsistent(position: &Chess, clock: Clock, stored: Value) -> Error {
-        match Material::of(position.board()) {
-            Some(material) => Error::Inconsistent {
-                material,
-                fen: Epd::from_position(position, EnPassantMode::Legal).to_string(),
-                clock,
-                stored,
-            },
-            None => Error::TooManyMen(position.board().occupied().count()),
+    pub(crate) fn inconsistent(
+        position: &impl TablePosition,
+        clock: Clock,
+        stored: Value,
+    ) -> Error {
+        match Material::with_commoners(position.men(), position.commoner_squares()) {
+            Some(material) => Error::Inconsistent { material, fen: position.epd(), clock, stored },
+            None => Error::TooManyMen(position.men().occupied().count()),
         }
     }
 

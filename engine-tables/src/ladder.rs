@@ -1,6 +1,6 @@
 //! A position's value at every clock.
 
-use crate::{Clock, Value, value::RULE_PLIES};
+use crate::{Clock, Rule, Value};
 
 /// A stretch of clocks with one value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -13,7 +13,8 @@ pub struct Run {
     pub value: Value,
 }
 
-/// A position's value at clocks 0 to 99, as runs of equal value.
+/// A position's value at each clock below its [`Rule::limit`], as runs of equal value.
+/// Without a rule there is one run, up to the greatest clock.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Ladder {
     /// Never empty.
@@ -23,13 +24,18 @@ pub struct Ladder {
 impl Ladder {
     /// A value that is left never comes back, so the end of each run is found by halving.
     pub(crate) fn try_from_fn<E>(
+        rule: Rule,
         mut value_at: impl FnMut(Clock) -> Result<Value, E>,
     ) -> Result<Ladder, E> {
+        let Some(limit) = rule.limit().map(Clock::plies) else {
+            let (from, to) = (Clock::ZERO, Clock::new(u32::MAX));
+            return Ok(Ladder { runs: vec![Run { from, to, value: value_at(from)? }] });
+        };
         let mut runs = Vec::new();
         let mut from = 0;
-        while from < RULE_PLIES.into() {
+        while from < limit {
             let value = value_at(Clock::new(from))?;
-            let (mut to, mut beyond) = (from, u32::from(RULE_PLIES));
+            let (mut to, mut beyond) = (from, limit);
             while to + 1 < beyond {
                 let middle = to.midpoint(beyond);
                 if value_at(Clock::new(middle))? == value {
@@ -42,6 +48,17 @@ impl Ladder {
             from = beyond;
         }
         Ok(Ladder { runs })
+    }
+
+    /// From each run's last clock and its value. `None` unless there is one, and the clocks rise.
+    pub(crate) fn of_ends(ends: Vec<(u32, Value)>) -> Option<Ladder> {
+        let (mut runs, mut next) = (Vec::new(), Some(0));
+        for (to, value) in ends {
+            let from = next.filter(|&from| from <= to)?;
+            runs.push(Run { from: Clock::new(from), to: Clock::new(to), value });
+            next = to.checked_add(1);
+        }
+        (!runs.is_empty()).then_some(Ladder { runs })
     }
 
     /// The runs, from clock 0 up.

@@ -2,6 +2,8 @@
 
 use shakmaty::ByColor;
 
+use crate::Ladder;
+
 /// What the generator noted while it solved a table. White is the side named first.
 ///
 /// Positions with a capture en passant are not counted.
@@ -12,6 +14,23 @@ pub struct Records {
     pub winners: ByColor<Option<WinnerRecords>>,
     /// By the side to move.
     pub shares: ByColor<Shares>,
+    /// By the side to move, every distinct ladder, best first; `None` if there are too many.
+    pub ladders: ByColor<Option<Vec<LadderCount>>>,
+}
+
+impl Records {
+    /// A side to move with more distinct ladders than this has no list of them.
+    pub const MOST_LISTED: usize = 64;
+}
+
+/// A ladder, and how many positions have it. They are counted as for [`Shares`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LadderCount {
+    /// For the side to move.
+    pub ladder: Ladder,
+    /// At least one.
+    pub positions: u64,
 }
 
 /// The extremes of one side's wins.

@@ -1,11 +1,12 @@
 //! Ladders as the solver finds them and the files keep them: the steps of many cells at once.
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use rustc_hash::FxHashMap;
 
 use crate::row::NO_MATE;
 
 /// With `budget` plies left before the draw, or more, there is a mate in `moves`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, BorshSerialize, BorshDeserialize)]
 pub(crate) struct Step {
     pub budget: u8,
     pub moves: u8,

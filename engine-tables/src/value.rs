@@ -4,9 +4,6 @@ use std::{cmp::Ordering, fmt};
 
 use shakmaty::Position;
 
-/// The length of the fifty-move rule.
-pub(crate) const RULE_PLIES: u8 = 100;
-
 /// The halfmove clock: plies since the last capture or pawn move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Clock(u32);
@@ -14,8 +11,8 @@ pub struct Clock(u32);
 impl Clock {
     /// The clock after a capture or a pawn move.
     pub const ZERO: Clock = Clock(0);
-    /// From this clock on, anything but checkmate is a draw.
-    pub const LIMIT: Clock = Clock(RULE_PLIES as u32);
+    /// From this clock on, the fifty-move rule makes anything but checkmate a draw.
+    pub const LIMIT: Clock = Clock(100);
 
     /// The clock after so many plies.
     pub const fn new(plies: u32) -> Clock {
@@ -30,11 +27,6 @@ impl Clock {
     /// The number that a FEN shows.
     pub const fn plies(self) -> u32 {
         self.0
-    }
-
-    /// The plies left before the draw.
-    pub(crate) fn budget(self) -> u8 {
-        Clock::LIMIT.0.saturating_sub(self.0) as u8
     }
 }
 

@@ -2,20 +2,19 @@
 
 use std::cmp::Reverse;
 
-use clockmate_tables::{Clock, Result, Tablebase, Value};
-use shakmaty::{Chess, Move, Position};
+use clockmate_tables::{Clock, Result, TablePosition, Tablebase, Value};
+use shakmaty::Move;
 
 /// Among draws, one that would be best with a fresh clock, and then one that leaves
 /// the most ways to go wrong.
-pub fn best_move(tables: &Tablebase, position: &Chess) -> Result<Option<Move>> {
+pub fn best_move(tables: &Tablebase, position: &impl TablePosition) -> Result<Option<Move>> {
     if let Some(play) = tables.line(position)?.next() {
         return play.map(Some);
     }
     let ranked = tables.ranked_moves(position)?;
     let mut draws = Vec::new();
     for draw in ranked.iter().take_while(|ranked| ranked.value == Value::Draw) {
-        let mut child = position.clone();
-        child.play_unchecked(draw.play);
+        let child = position.after(draw.play);
         let answers = tables.ranked_moves(&child)?;
         let losing = answers.iter().filter(|answer| answer.value < Value::Draw).count();
         let hangs_a_man =

@@ -1,8 +1,7 @@
 //! What a move gives up, and how much clock a win has in hand.
 
-use clockmate_tables::{Clock, Result, Tablebase, Value};
+use clockmate_tables::{Clock, Result, TablePosition, Tablebase, Value};
 use serde::{Serialize, Serializer, ser::SerializeStruct};
-use shakmaty::Chess;
 
 /// A move beside the best one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,13 +53,16 @@ impl Serialize for Cost {
     }
 }
 
-/// The last clock at which a side still mates; `None` if it is a draw at clock 0.
-pub fn last_decisive_clock(tables: &Tablebase, position: &Chess) -> Result<Option<u32>> {
+/// The last clock at which a side still mates; `None` if it is a draw at clock 0, or there is no rule.
+pub fn last_decisive_clock(
+    tables: &Tablebase,
+    position: &impl TablePosition,
+) -> Result<Option<u32>> {
     let is_decisive = |clock| Ok(tables.probe_at(position, Clock::new(clock))? != Value::Draw);
-    if !is_decisive(0)? {
+    let (Some(limit), true) = (tables.rule().limit(), is_decisive(0)?) else {
         return Ok(None);
-    }
-    let (mut last, mut beyond) = (0, Clock::LIMIT.plies());
+    };
+    let (mut last, mut beyond) = (0, limit.plies());
     while last + 1 < beyond {
         let middle = last.midpoint(beyond);
         if is_decisive(middle)? {

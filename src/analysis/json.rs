@@ -1,7 +1,7 @@
 //! How values and moves are spelled in JSON.
 
 use clockmate_tables::{Outcome, Value};
-use serde::{Serializer, ser::SerializeStruct};
+use serde::{Serialize, Serializer, ser::SerializeStruct};
 use shakmaty::{CastlingMode, Move};
 
 pub fn uci(play: Move) -> String {
@@ -26,4 +26,13 @@ pub fn value<S: Serializer>(value: &Value, serializer: S) -> Result<S::Ok, S::Er
     fields.serialize_field("outcome", outcome)?;
     fields.serialize_field("mate_in", &value.mate_in())?;
     fields.end()
+}
+
+pub fn value_or_null<S: Serializer>(
+    maybe: &Option<Value>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    #[derive(Serialize)]
+    struct Spelled(#[serde(serialize_with = "value")] Value);
+    maybe.map(Spelled).serialize(serializer)
 }

@@ -3,6 +3,7 @@
 mod annotation;
 mod choice;
 mod cost;
+mod ending;
 mod json;
 mod position;
 mod practice;
@@ -15,6 +16,7 @@ pub use self::{
     annotation::{annotate, line_as_game},
     choice::best_move,
     cost::{Cost, last_decisive_clock},
+    ending::Ending,
     json::uci,
     position::{PositionReport, Run},
     practice::Practice,

@@ -1,11 +1,10 @@
 //! All that the tables say about one position.
 
-use clockmate_tables::{Result, Tablebase, Value};
+use clockmate_tables::{Error, Result, Rule, Tablebase, Value};
 use serde::Serialize;
-use shakmaty::{Chess, Move};
+use shakmaty::Move;
 
-use super::{Cost, best_move, json, last_decisive_clock};
-use crate::{fen, pgn};
+use super::{Cost, Ending, best_move, json, last_decisive_clock};
 
 /// Serialises as the JSON of `probe`.
 #[derive(Debug, Serialize)]
@@ -13,6 +12,11 @@ pub struct PositionReport {
     pub fen: String,
     #[serde(flatten, serialize_with = "json::value")]
     pub value: Value,
+    #[serde(skip)]
+    pub rule: Rule,
+    /// Known only where a plain table holds the position.
+    #[serde(serialize_with = "json::value_or_null")]
+    pub without_rule: Option<Value>,
     /// The last at which the win holds, whoever's it is.
     pub last_clock: Option<u32>,
     pub ladder: Vec<Run>,
@@ -47,41 +51,52 @@ pub struct MoveReport {
 }
 
 impl PositionReport {
-    pub fn new(tables: &Tablebase, position: &Chess) -> Result<PositionReport> {
+    pub fn new(tables: &Tablebase, position: &impl Ending) -> Result<PositionReport> {
         let value = tables.probe(position)?;
         let moves = tables.ranked_moves(position)?.into_iter().map(|ranked| MoveReport {
             play: ranked.play,
-            san: pgn::san(position, ranked.play),
+            san: position.san(ranked.play),
             value: ranked.value,
             zeroing: ranked.play.is_zeroing(),
             cost: Cost::of(value, ranked.value),
         });
 
         Ok(PositionReport {
-            fen: fen::write(position),
+            fen: position.fen(),
             value,
+            rule: tables.rule(),
+            without_rule: None,
             last_clock: last_decisive_clock(tables, position)?,
             ladder: Run::all(tables, position)?,
             moves: moves.collect(),
             line: tables.line(position)?.collect::<Result<_>>()?,
         })
     }
+
+    /// Adds what the `plain` tables say, if they have all that is needed.
+    pub fn beside(self, plain: &Tablebase, position: &impl Ending) -> Result<PositionReport> {
+        let is_wanted = self.rule != Rule::None && plain.holds(position);
+        match is_wanted.then(|| plain.probe(position)).transpose() {
+            Err(Error::Missing(_)) => Ok(self),
+            answer => Ok(PositionReport { without_rule: answer?, ..self }),
+        }
+    }
 }
 
 impl Run {
-    pub fn all(tables: &Tablebase, position: &Chess) -> Result<Vec<Run>> {
+    pub fn all(tables: &Tablebase, position: &impl Ending) -> Result<Vec<Run>> {
         tables.ladder(position)?.runs().iter().map(|run| Run::new(tables, position, run)).collect()
     }
 
-    fn new(tables: &Tablebase, position: &Chess, run: &clockmate_tables::Run) -> Result<Run> {
+    fn new(tables: &Tablebase, position: &impl Ending, run: &clockmate_tables::Run) -> Result<Run> {
         // A move that is best where the mover is hardest pressed is best all along the run.
         let clock = if run.value > Value::Draw { run.to } else { run.from };
-        let best = best_move(tables, &fen::with_clock(position, clock.plies()))?;
+        let best = best_move(tables, &position.at_clock(clock.plies()))?;
         Ok(Run {
             from: run.from.plies(),
             to: run.to.plies(),
             value: run.value,
-            best: best.map(|play| pgn::san(position, play)),
+            best: best.map(|play| position.san(play)),
         })
     }
 }
@@ -89,7 +104,7 @@ impl Run {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::installed;
+    use crate::{fen, installed, pgn};
 
     #[test]
     fn a_runs_best_move_is_best_at_all_its_clocks() {

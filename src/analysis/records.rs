@@ -1,8 +1,10 @@
 //! A table's records, as the front ends name them.
 
-use clockmate_tables::{Material, Record, Records, WinnerRecords};
+use clockmate_tables::{LadderCount, Material, Record, Records, WinnerRecords};
 use serde_json::{Map, Value, json};
 use shakmaty::Color;
+
+use super::position::Run;
 
 /// Each with its key in JSON and its label.
 pub fn named(records: &WinnerRecords) -> [(&'static str, &'static str, &Record); 4] {
@@ -24,7 +26,8 @@ pub fn as_json(material: Material, records: &Records) -> Value {
     });
     let [white_to_move, black_to_move] = Color::ALL.map(|color| {
         let shares = records.shares[color];
-        json!({ "wins": shares.wins, "draws": shares.draws, "losses": shares.losses, "distinct_ladders": shares.distinct_ladders })
+        let ladders = records.ladders[color].as_ref().map(|all| all.iter().map(ladder_as_json).collect::<Vec<_>>());
+        json!({ "ladders": ladders, "wins": shares.wins, "draws": shares.draws, "losses": shares.losses, "distinct_ladders": shares.distinct_ladders })
     });
     json!({
         "material": material.to_string(),
@@ -33,4 +36,15 @@ pub fn as_json(material: Material, records: &Records) -> Value {
         "white_to_move": white_to_move,
         "black_to_move": black_to_move,
     })
+}
+
+fn ladder_as_json(listed: &LadderCount) -> Value {
+    let runs = listed.ladder.runs().iter();
+    let runs = runs.map(|run| Run {
+        from: run.from.plies(),
+        to: run.to.plies(),
+        value: run.value,
+        best: None,
+    });
+    json!({ "positions": listed.positions, "ladder": runs.collect::<Vec<_>>() })
 }

@@ -1,9 +1,11 @@
 //! Why the tables have no answer, and what to do about it.
 
-use std::{collections::BTreeSet, thread, time::Duration};
+use std::{collections::BTreeSet, time::Duration};
 
-use clockmate_tables::{Error, Estimate, Material, Tablebase};
+use clockmate_tables::{Error, Estimate, Material, Rule, Tablebase};
 use indicatif::HumanDuration;
+
+use crate::machine;
 
 pub fn explain(tables: &Tablebase, error: &Error) -> String {
     match error {
@@ -24,16 +26,20 @@ pub fn how_to_build(tables: &Tablebase, materials: &[Material]) -> String {
             materials.iter().map(Material::to_string).collect::<Vec<_>>().join(" "),
         ),
     };
+    let rule = if tables.rule() == Rule::Fifty {
+        String::new()
+    } else {
+        format!(" --rule {}", tables.rule())
+    };
     let mut needed: BTreeSet<Material> =
         materials.into_iter().flat_map(Material::with_dependencies).collect();
     for installed in tables.tables() {
         needed.remove(&installed.material);
     }
     let estimates: Vec<Estimate> = needed.into_iter().map(Estimate::of).collect();
-    let cores = thread::available_parallelism().map_or(1, |cores| cores.get() as u32);
-    let time = estimates.iter().map(Estimate::time).sum::<Duration>() / cores;
+    let time = estimates.iter().map(Estimate::time).sum::<Duration>() / machine::cores();
     format!(
-        "`clockmate tables build {arguments}` takes about {}, {} of disk and {} of memory",
+        "`clockmate tables build {arguments}{rule}` takes about {}, {} of disk and {} of memory",
         HumanDuration(time.max(Duration::from_secs(1))),
         roughly(estimates.iter().map(|table| table.disk).sum()),
         roughly(estimates.iter().map(|table| table.memory).max().unwrap_or(0)),

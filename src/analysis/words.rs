@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 
-use clockmate_tables::{Clock, Value};
-use shakmaty::{Chess, Color, Position};
+use clockmate_tables::{Rule, TablePosition, Value};
+use shakmaty::{Bitboard, Color};
 
 use super::{Cost, PositionReport};
 
@@ -46,30 +46,55 @@ pub fn spare(plies: i64) -> String {
 }
 
 /// The verdict, and then what the clock has to do with it.
-pub fn summary(position: &Chess, report: &PositionReport) -> (String, String) {
-    let verdict = |value| verdict(value, position.turn());
-    let fresh = report.ladder.first().map_or(report.value, |run| run.value);
-    let Some(last) = report.last_clock else {
-        let why = match position {
-            _ if position.is_stalemate() => "It is stalemate.",
-            _ if position.is_insufficient_material() => "Neither side has the men to mate.",
-            _ => "Neither side can force mate within the fifty-move rule, at any clock.",
-        };
+pub fn summary(position: &impl TablePosition, report: &PositionReport) -> (String, String) {
+    let verdict = |value| verdict(value, position.mover());
+    if position.moves().is_empty() {
+        let why = if position.is_in_check() { "The game is over." } else { "It is stalemate." };
         return (verdict(report.value), why.to_owned());
+    }
+    let mut sentences = vec![about_the_clock(position, report)];
+    let fresh = report.ladder.first().map_or(report.value, |run| run.value);
+    if report.value != fresh {
+        sentences.push(format!("At clock 0, {}.", verdict(fresh)));
+    }
+    sentences.extend(report.without_rule.map(|plain| match plain == report.value {
+        true => "It is the same without the rule.".to_owned(),
+        false => format!("{} without the rule.", verdict(plain)),
+    }));
+    (verdict(report.value), sentences.join(" "))
+}
+
+fn about_the_clock(position: &impl TablePosition, report: &PositionReport) -> String {
+    let Some(limit) = report.rule.limit() else {
+        return "With no rule, the clock does not matter.".to_owned();
     };
-    let spare = spare(i64::from(last) - i64::from(position.halfmoves()));
-    let mut clock = match report.value {
-        Value::CHECKMATED => return (verdict(report.value), "The game is over.".to_owned()),
+    let rule = if report.rule == Rule::Fifty { "fifty" } else { &report.rule.to_string() };
+    let Some(last) = report.last_clock else {
+        return match is_dead(position) {
+            true => "Neither side has the men to mate.".to_owned(),
+            false => {
+                format!("Neither side can force mate within the {rule}-move rule, at any clock.")
+            }
+        };
+    };
+    let spare = spare(i64::from(last) - i64::from(position.clock().plies()));
+    match report.value {
         Value::Draw => format!(
-            "The fifty-move rule comes first: the win holds up to clock {last}, and this is {spare}."
+            "The {rule}-move rule comes first: the win holds up to clock {last}, and this is {spare}."
         ),
-        _ if last + 1 == Clock::LIMIT.plies() => {
+        _ if last + 1 == limit.plies() => {
             format!("The win holds up to clock {last}, the last there is.")
         }
         _ => format!("The win holds up to clock {last}: {spare}."),
-    };
-    if report.value != fresh {
-        clock += &format!(" At clock 0, {}.", verdict(fresh));
     }
-    (verdict(report.value), clock)
+}
+
+/// A lone knight, or bishops all on one colour.
+fn is_dead(position: &impl TablePosition) -> bool {
+    let board = position.men();
+    let others = board.occupied() & !board.kings();
+    let is_on = |colour| others.is_subset(board.bishops() & colour);
+    others.count() == 1 && others == board.knights() & !position.commoner_squares()
+        || is_on(Bitboard::DARK_SQUARES)
+        || is_on(Bitboard::LIGHT_SQUARES)
 }

@@ -1,12 +1,19 @@
 //! A board in text.
 
-use shakmaty::{Board, File, Rank, Square};
+use clockmate_tables::TablePosition;
+use shakmaty::{File, Rank, Square};
 
 /// Nine lines of equal length, White at the bottom. Letters, as every terminal has them.
-pub fn lines(board: &Board) -> Vec<String> {
+pub fn lines(position: &impl TablePosition) -> Vec<String> {
     let rank_line = |rank: Rank| {
         let man = |file| {
-            board.piece_at(Square::from_coords(file, rank)).map_or('.', |piece| piece.char())
+            let square = Square::from_coords(file, rank);
+            match position.men().piece_at(square) {
+                Some(piece) if position.commoner_squares().contains(square) => {
+                    piece.color.fold_wb('M', 'm')
+                }
+                piece => piece.map_or('.', |piece| piece.char()),
+            }
         };
         File::ALL
             .into_iter()

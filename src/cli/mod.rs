@@ -25,7 +25,7 @@ use std::{
 
 use anyhow::{Context, Result};
 use clap::{Args, CommandFactory, Parser, Subcommand};
-use clockmate_tables::Tablebase;
+use clockmate_tables::{Rule, Tablebase};
 use serde::Serialize;
 
 use crate::{
@@ -70,9 +70,8 @@ enum Command {
     Coach(coach::Arguments),
     /// Explore endings on a board in the browser
     Serve(serve::Arguments),
-    /// Build, list and check tables
-    #[command(subcommand)]
-    Tables(tables::Command),
+    /// Plan, build, list and check tables
+    Tables(tables::Arguments),
     /// Play games against itself, to fit the evaluation to
     Selfplay(selfplay::Arguments),
     /// Fit the evaluation's weights to such games
@@ -122,7 +121,7 @@ fn carry_out(Cli { command, shared }: Cli) -> Result<()> {
         Some(Command::Review(arguments)) => review::run(&arguments, &shared),
         Some(Command::Coach(arguments)) => coach::run(&arguments, &shared),
         Some(Command::Serve(arguments)) => serve::run(&arguments, &shared),
-        Some(Command::Tables(command)) => tables::run(&command, &shared),
+        Some(Command::Tables(arguments)) => tables::run(&arguments, &shared),
         Some(Command::Selfplay(arguments)) => selfplay::run(&arguments, &shared),
         Some(Command::Tune(arguments)) => tune::run(&arguments, &shared),
         Some(Command::Completions { shell }) => manual::print_completions(shell, Cli::command()),
@@ -136,15 +135,16 @@ impl Shared {
     }
 
     /// For probing: the built-in tables, and then the folders'.
-    fn open_tables(&self) -> Result<Tablebase> {
-        let mut tables = installed::built_in();
+    fn open_tables(&self, rule: Rule) -> Result<Tablebase> {
+        let mut tables = Tablebase::with_rule(rule);
+        installed::add_built_in(&mut tables);
         self.add_folders(&mut tables)?;
         Ok(tables)
     }
 
     /// For looking at files: the folders' tables, and then the built-in ones.
-    fn open_files_first(&self) -> Result<Tablebase> {
-        let mut tables = Tablebase::new();
+    fn open_files_first(&self, rule: Rule) -> Result<Tablebase> {
+        let mut tables = Tablebase::with_rule(rule);
         self.add_folders(&mut tables)?;
         installed::add_built_in(&mut tables);
         Ok(tables)

@@ -6,16 +6,15 @@ use std::{
 };
 
 use anyhow::{Result, anyhow, ensure};
-use clockmate_tables::Tablebase;
+use clockmate_tables::{Rule, Tablebase};
 use serde_json::json;
-use shakmaty::{Chess, Position};
+use shakmaty::{Color, Move};
 
 use super::{Shared, diagram, print_json, tell, text_file};
 use crate::{
-    analysis::{PositionReport, explain, line_as_game, words},
+    analysis::{Ending, PositionReport, explain, line_as_game, words},
     fen,
     lines::{LONGEST_LINE, excerpt},
-    pgn::{self, Game},
 };
 
 #[derive(clap::Args)]
@@ -29,6 +28,9 @@ pub struct Arguments {
     /// The halfmove clock, in place of the FEN's
     #[arg(long, value_name = "N")]
     clock: Option<u32>,
+    /// The rule whose tables answer: 50, 75 or none
+    #[arg(long, default_value_t)]
+    rule: Rule,
     /// Print the best line as a game
     #[arg(long, conflicts_with = "json")]
     pgn: bool,
@@ -36,12 +38,14 @@ pub struct Arguments {
 
 struct Prober<'a> {
     tables: Tablebase,
+    plain: Tablebase,
     arguments: &'a Arguments,
     json: bool,
 }
 
 pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
-    let prober = Prober { tables: shared.open_tables()?, arguments, json: shared.json };
+    let (tables, plain) = (shared.open_tables(arguments.rule)?, shared.open_tables(Rule::None)?);
+    let prober = Prober { tables, plain, arguments, json: shared.json };
     if let Some(path) = &arguments.file {
         return prober.probe_file(path);
     }
@@ -51,8 +55,8 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     answer.map(drop).map_err(|message| anyhow!(message))
 }
 
-/// A position and its report, or why there is none.
-type Answer = Result<(Chess, PositionReport), String>;
+/// What to print for a position, or why there is nothing.
+type Answer = Result<String, String>;
 
 impl Prober<'_> {
     fn probe_file(&self, path: &Path) -> Result<()> {
@@ -79,22 +83,43 @@ impl Prober<'_> {
     }
 
     fn answer(&self, text: &str) -> Answer {
-        let mut position = fen::parse(text).map_err(|error| error.to_string())?;
-        if let Some(clock) = self.arguments.clock {
-            position = fen::with_clock(&position, clock);
+        if let Some(parsed) = fen::parse_with_commoners(text) {
+            let (position, report) = self.report(parsed.map_err(|error| error.to_string())?)?;
+            return match self.arguments.pgn {
+                true => Err("PGN has no commoner".to_owned()),
+                false => self.spell(&position, &report),
+            };
         }
-        let report = PositionReport::new(&self.tables, &position);
+        let (position, report) =
+            self.report(fen::parse(text).map_err(|error| error.to_string())?)?;
+        match self.arguments.pgn {
+            true => Ok(line_as_game(&position, &report).to_string()),
+            false => self.spell(&position, &report),
+        }
+    }
+
+    fn report<P: Ending>(&self, mut position: P) -> Result<(P, PositionReport), String> {
+        if let Some(clock) = self.arguments.clock {
+            position = position.at_clock(clock);
+        }
+        let report = PositionReport::new(&self.tables, &position)
+            .and_then(|report| report.beside(&self.plain, &position));
         Ok((position, report.map_err(|error| explain(&self.tables, &error))?))
+    }
+
+    fn spell(&self, position: &impl Ending, report: &PositionReport) -> Answer {
+        match self.json {
+            true => serde_json::to_string(report)
+                .map(|line| line + "\n")
+                .map_err(|error| error.to_string()),
+            false => Ok(in_words(position, report)),
+        }
     }
 
     fn print(&self, text: &str, answer: &Answer) -> Result<()> {
         let out = &mut io::stdout().lock();
         match answer {
-            Ok((_, report)) if self.json => print_json(out, report),
-            Ok((position, report)) if self.arguments.pgn => {
-                Ok(write!(out, "{}", line_as_game(position, report))?)
-            }
-            Ok((position, report)) => Ok(print_words(out, position, report)?),
+            Ok(printed) => Ok(write!(out, "{printed}")?),
             Err(message) if self.json => {
                 print_json(out, &json!({ "fen": excerpt(text), "error": message }))
             }
@@ -103,43 +128,50 @@ impl Prober<'_> {
     }
 }
 
-fn print_words(out: &mut impl Write, position: &Chess, report: &PositionReport) -> io::Result<()> {
-    let verdict = |value| words::verdict(value, position.turn());
-    let mut row = |text: String| writeln!(out, "{}", text.trim_end());
-    let (headline, clock) = words::summary(position, report);
-    row(format!("{}\n\n{}\n", report.fen, diagram::lines(position.board()).join("\n")))?;
-    row(format!(
-        "\n{} to move, at clock {}: {headline}",
-        words::side(position.turn()),
-        position.halfmoves()
-    ))?;
-    row(clock)?;
+fn in_words(position: &impl Ending, report: &PositionReport) -> String {
+    let (turn, clock) = (position.mover(), position.clock().plies());
+    let verdict = |value| words::verdict(value, turn);
+    let mut text = String::new();
+    let mut row = |row: String| text.extend([row.trim_end(), "\n"]);
+    let (headline, explanation) = words::summary(position, report);
+    row(format!("{}\n\n{}\n", report.fen, diagram::lines(position).join("\n")));
+    row(format!("\n{} to move, at clock {clock}: {headline}", words::side(turn)));
+    row(explanation);
 
-    row(format!("\n  {:<8}{:<21}Best", "Clock", "Value"))?;
-    for run in &report.ladder {
-        let now = if (run.from..=run.to).contains(&position.halfmoves()) { '>' } else { ' ' };
-        let clocks = match run.from == run.to {
-            true => run.from.to_string(),
-            false => format!("{}-{}", run.from, run.to),
-        };
-        row(format!(
-            "{now} {clocks:<8}{:<21}{}",
-            verdict(run.value),
-            run.best.as_deref().unwrap_or_default()
-        ))?;
+    if report.rule != Rule::None {
+        row(format!("\n  {:<8}{:<21}Best", "Clock", "Value"));
+        for run in &report.ladder {
+            let now = if (run.from..=run.to).contains(&clock) { '>' } else { ' ' };
+            let clocks = match run.from == run.to {
+                true => run.from.to_string(),
+                false => format!("{}-{}", run.from, run.to),
+            };
+            let best = run.best.as_deref().unwrap_or_default();
+            row(format!("{now} {clocks:<8}{:<21}{best}", verdict(run.value)));
+        }
     }
     if !report.moves.is_empty() {
-        row(format!("\n  {:<8}{:<21}Cost", "Move", "Value"))?;
+        row(format!("\n  {:<8}{:<21}Cost", "Move", "Value"));
     }
     for play in &report.moves {
-        row(format!("  {:<8}{:<21}{}", play.san, verdict(play.value), words::cost(play.cost)))?;
+        row(format!("  {:<8}{:<21}{}", play.san, verdict(play.value), words::cost(play.cost)));
     }
     if !report.line.is_empty() {
-        row("\n  Line".to_owned())?;
+        row("\n  Line".to_owned());
     }
-    let steps = Game::of_moves(position, &report.line).main.steps;
-    for steps in steps.chunks(10) {
-        row(format!("  {}", pgn::in_a_row(steps)))?;
+    let mut position = position.clone();
+    for moves in report.line.chunks(10) {
+        let write = |(at, &play): (usize, &Move)| {
+            let number = if at == 0 || position.mover() == Color::White {
+                position.numbering()
+            } else {
+                String::new()
+            };
+            let written = number + &position.san(play);
+            position = position.after(play);
+            written
+        };
+        row(format!("  {}", moves.iter().enumerate().map(write).collect::<Vec<_>>().join(" ")));
     }
-    Ok(())
+    text
 }

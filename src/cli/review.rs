@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use clockmate_tables::{Material, Tablebase};
+use clockmate_tables::{Material, Rule, Tablebase};
 use serde_json::json;
 use shakmaty::Color;
 
@@ -43,7 +43,7 @@ struct Reviewer<'a> {
 
 pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     let mut reviewer = Reviewer {
-        tables: shared.open_tables()?,
+        tables: shared.open_tables(Rule::Fifty)?,
         arguments,
         json: shared.json,
         games: 0,

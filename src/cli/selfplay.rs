@@ -12,6 +12,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
+use clockmate_tables::Rule;
 use indicatif::{ProgressBar, ProgressStyle};
 use rustc_hash::FxHashSet;
 use serde_json::json;
@@ -46,7 +47,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     let book = arguments.book.as_deref().map(text_file::positions).transpose()?;
     let openings = &Openings { book: book.unwrap_or_default() };
-    let library = &Arc::new(Library::from(shared.open_tables()?));
+    let library = &Arc::new(Library::from(shared.open_tables(Rule::Fifty)?));
     let mut archive = ArchiveWriter::open(&arguments.file)?;
     let played: FxHashSet<u32> = archive.numbers.iter().copied().collect();
     let wanted = &(0..arguments.games).filter(|n| !played.contains(n)).collect::<Vec<_>>();

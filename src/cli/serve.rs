@@ -6,6 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
+use clockmate_tables::Rule;
 use serde_json::json;
 
 use super::{Shared, print_json, tell};
@@ -25,7 +26,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
-    let tables = shared.open_tables()?;
+    let (tables, plain) = (shared.open_tables(Rule::Fifty)?, shared.open_tables(Rule::None)?);
     let wanted = SocketAddr::new(arguments.host, arguments.port);
     let listener = TcpListener::bind(wanted)
         .with_context(|| format!("cannot listen on {wanted} (--port and --host choose another)"))?;
@@ -46,5 +47,5 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
         // Without a browser the address above still serves.
         let _ = open::that_detached(&url);
     }
-    Ok(web::serve(listener, tables)?)
+    Ok(web::serve(listener, tables, plain)?)
 }

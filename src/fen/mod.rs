@@ -4,6 +4,7 @@
 mod fuzz;
 mod wrapping;
 
+use clockmate_tables::{CommonerError, CommonerPosition};
 use shakmaty::{
     CastlingMode, Chess, Color, EnPassantMode, Position, PositionError,
     PositionErrorKinds as Kinds, Setup,
@@ -18,6 +19,8 @@ pub enum FenError {
     Syntax(&'static str),
     #[error("impossible position: {0}")]
     Impossible(&'static str),
+    #[error("impossible position: {0}")]
+    Commoner(#[from] CommonerError),
 }
 
 /// Fields after the board may be missing. Castling rights without their rook and an en passant
@@ -25,6 +28,20 @@ pub enum FenError {
 /// counters `hmvc` and `fmvn` matter.
 pub fn parse(text: &str) -> Result<Chess, FenError> {
     position(parse_setup(text)?)
+}
+
+/// `None` unless the board has a commoner, `M` or `m`.
+pub fn parse_with_commoners(text: &str) -> Option<Result<CommonerPosition, FenError>> {
+    let text = wrapping::unwrap(text);
+    let text = text.trim_start();
+    let (board, rest) = text.split_at(text.find(char::is_whitespace).unwrap_or(text.len()));
+    let with = |white, black| parse_setup(&(board.replace('M', white).replace('m', black) + rest));
+    let parse = || {
+        let (setup, without) = (with("N", "n")?, with("Q", "q")?);
+        let commoners = setup.board.knights() & !without.board.knights();
+        Ok(CommonerPosition::new(setup, commoners)?)
+    };
+    board.contains(['M', 'm']).then(parse)
 }
 
 /// What a FEN says, whether or not it could arise in a game.

@@ -1,7 +1,6 @@
 //! The search's use of the tables: counting hits, and carrying on when a table fails.
 
 use clockmate_tables::{Error, Material, Tablebase};
-use rustc_hash::FxHashSet;
 use shakmaty::{Chess, Move, Position};
 use shakmaty_syzygy::{SyzygyError, Wdl};
 
@@ -15,19 +14,13 @@ use crate::{board::State, game::Game};
 /// The tables that every thread reads.
 pub struct Library {
     pub tables: Tablebase,
-    installed: FxHashSet<Material>,
     syzygy: Syzygy,
     max_men: usize,
 }
 
 impl Library {
     pub fn new(tables: Tablebase, syzygy: Syzygy) -> Library {
-        Library {
-            installed: tables.tables().iter().map(|table| table.material).collect(),
-            max_men: tables.max_men().max(syzygy.max_pieces()),
-            tables,
-            syzygy,
-        }
+        Library { max_men: tables.max_men().max(syzygy.max_pieces()), tables, syzygy }
     }
 }
 
@@ -65,12 +58,11 @@ impl<'a> Prober<'a> {
     }
 
     pub fn may_cover(&self, position: &Chess) -> bool {
-        let is_usable = |material| {
-            self.library.installed.contains(&material) && !self.resting.contains(&material)
-        };
-        position.board().occupied().count() <= self.library.tables.max_men()
-            && position.castles().is_empty()
-            && Material::of(position.board()).is_some_and(is_usable)
+        let tables = &self.library.tables;
+        position.board().occupied().count() <= tables.max_men()
+            && tables.holds(position)
+            && Material::of(position.board())
+                .is_some_and(|material| !self.resting.contains(&material))
     }
 
     /// Unless it is `thorough`, it declines what would be slow.

@@ -11,7 +11,7 @@ mod tables;
 use std::{io, net::TcpListener, sync::Arc};
 
 use axum::{
-    Json, Router,
+    Extension, Json, Router,
     extract::{DefaultBodyLimit, State},
     http::StatusCode,
     middleware,
@@ -29,11 +29,13 @@ use crate::{analysis::explain, fen};
 const WORKERS: usize = 8;
 
 type Tables = State<Arc<Tablebase>>;
+/// Those without a rule.
+type PlainTables = Extension<Arc<Tablebase>>;
 
 /// Runs until the process ends.
-pub fn serve(listener: TcpListener, tables: Tablebase) -> io::Result<()> {
+pub fn serve(listener: TcpListener, tables: Tablebase, plain: Tablebase) -> io::Result<()> {
     let routes = Router::new()
-        .route("/api/position", get(positions::view))
+        .route("/api/position", get(positions::view).layer(Extension(Arc::new(plain))))
         .route("/api/reply", get(positions::reply))
         .route("/api/line.pgn", get(positions::line))
         .route("/api/review", post(games::review))

@@ -1,11 +1,11 @@
 //! What the board shows. The browser knows no chess, so every move comes with where it leads.
 
-use axum::{Json, extract::Query, http::header, response::IntoResponse};
+use axum::{Extension, Json, extract::Query, http::header, response::IntoResponse};
 use clockmate_tables::Tablebase;
 use serde_json::{Value, json};
 use shakmaty::{Chess, Move, Position, fen::Fen};
 
-use super::{Answer, FenQuery, Refusal, Tables, with_tables};
+use super::{Answer, FenQuery, PlainTables, Refusal, Tables, with_tables};
 use crate::{
     analysis::{self, PositionReport, explain, line_as_game, words},
     fen,
@@ -13,11 +13,15 @@ use crate::{
 };
 
 /// A position that is impossible, or in no table, can still be shown: it gets a `problem`.
-pub async fn view(tables: Tables, Query(query): Query<FenQuery>) -> Answer<Json<Value>> {
+pub async fn view(
+    tables: Tables,
+    Extension(plain): PlainTables,
+    Query(query): Query<FenQuery>,
+) -> Answer<Json<Value>> {
     let setup = fen::parse_setup(&query.fen).map_err(Refusal::bad_request)?;
     match fen::position(setup.clone()) {
         Ok(position) => {
-            with_tables(tables, move |tables| Ok(Json(describe(tables, &position)))).await
+            with_tables(tables, move |tables| Ok(Json(describe(tables, &plain, &position)))).await
         }
         Err(error) => {
             let written = Fen::try_from_setup(setup).map_err(|_| Refusal::bad_request(&error))?;
@@ -28,12 +32,12 @@ pub async fn view(tables: Tables, Query(query): Query<FenQuery>) -> Answer<Json<
     }
 }
 
-fn describe(tables: &Tablebase, position: &Chess) -> Value {
+fn describe(tables: &Tablebase, plain: &Tablebase, position: &Chess) -> Value {
     let legal: Vec<Value> =
         position.legal_moves().into_iter().map(|play| step(position, play)).collect();
     let mut view =
         json!({ "fen": fen::write(position), "legal": legal, "check": position.is_check() });
-    match PositionReport::new(tables, position) {
+    match PositionReport::new(tables, position).and_then(|report| report.beside(plain, position)) {
         Ok(report) => {
             let (verdict, explanation) = words::summary(position, &report);
             let line = Game::of_moves(position, &report.line).main.steps;

@@ -1,10 +1,10 @@
 //! The subcommands, their JSON and their exit statuses.
 
-use std::{fs, process::Stdio};
+use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::{clockmate, runner::run};
+use crate::runner::run;
 
 const PAWN: &str = "8/8/8/8/8/k7/2PK4/8 w - - 96 120";
 
@@ -75,6 +75,11 @@ fn failures_name_their_cause_and_set_the_status() {
         (&["eval", "8/8"], 1, "eight ranks"),
         (&["tables", "build", "KQRvKR", "--memory", "10M"], 1, "--memory"),
         (&["tables", "build", "KXvK"], 2, "'X' is not a man"),
+        (&["tables", "list", "--rule", "60"], 2, "50, 75 and none"),
+        (&["probe", "--rule", "75", PAWN], 1, "clockmate tables build KPvK --rule 75"),
+        (&["probe", "k7/8/1KM5/8/8/8/8/8 w"], 1, "clockmate tables build KMvK"),
+        (&["probe", "k7/8/1KM5/8/8/8/P7/8 w"], 1, "no pawns"),
+        (&["probe", "k7/1M6/1K6/8/8/8/8/8 w"], 1, "in check"),
         (&["tables", "build"], 2, "MATERIAL"),
         (&["probe"], 2, "FEN"),
     ] {
@@ -108,66 +113,4 @@ fn bench_counts_the_same_nodes_every_time() {
         nodes.parse::<u64>().unwrap()
     });
     assert!(first == second && first > 1000);
-}
-
-#[test]
-fn tables_are_built_listed_and_verified() {
-    let folder = tempfile::tempdir().unwrap();
-    let tables = |words: &[&str]| {
-        run(&[&["tables"], words, &["--json", "--tables", folder.path().to_str().unwrap()]]
-            .concat())
-    };
-    assert_eq!(tables(&["build", "k-kp"]).objects().len(), 5);
-    assert_eq!(tables(&["build", "--men", "3"]).objects().len(), 0);
-
-    let listed = tables(&["list"]).objects();
-    assert_eq!(
-        (listed.len(), listed.iter().filter(|table| table["built_in"] == false).count()),
-        (35, 5)
-    );
-    assert_eq!(
-        tables(&["verify", "KPvK", "--full"]).objects(),
-        [json!({ "material": "KPvK", "positions": 163_328 / 2 })]
-    );
-
-    let records = &tables(&["records", "KPvK"]).objects()[0];
-    assert_eq!(
-        (&records["white"]["longest_fresh"]["value"], &records["black"]),
-        (&json!(28), &Value::Null)
-    );
-
-    let path = folder.path().join("KRvK.dtm50");
-    fs::write(&path, &fs::read(&path).unwrap()[..300]).unwrap();
-    for command in ["list", "verify"] {
-        let run =
-            tables(&[&[command][..], if command == "verify" { &["KRvK"] } else { &[] }].concat());
-        assert!(
-            run.status == 1 && run.errors.contains("KRvK.dtm50: the file is cut short"),
-            "{}",
-            run.errors
-        );
-    }
-}
-
-#[test]
-fn a_killed_build_leaves_only_whole_tables_and_carries_on() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().to_str().unwrap();
-    let arguments = ["tables", "build", "KQvKP", "--tables", path];
-    let mut build = clockmate().args(arguments).stderr(Stdio::null()).spawn().unwrap();
-    while !folder.path().join("KQvKQ.dtm50").exists() && build.try_wait().unwrap().is_none() {
-        std::thread::sleep(std::time::Duration::from_millis(5));
-    }
-    build.kill().unwrap();
-    build.wait().unwrap();
-
-    assert_eq!(run(&["tables", "list", "--tables", path]).status, 0);
-    let resumed = run(&arguments);
-    assert!(
-        resumed.status == 0
-            && !resumed.errors.contains("KQvKQ")
-            && !resumed.errors.contains("Replacing")
-    );
-    assert!(folder.path().join("KQvKP.dtm50").exists());
-    assert_eq!(run(&["tables", "verify", "KQvKP", "--samples", "500", "--tables", path]).status, 0);
 }

@@ -11,6 +11,7 @@ mod reviews;
 mod runner;
 mod searches;
 mod server;
+mod tables;
 mod tournaments;
 mod training;
 

@@ -2,19 +2,19 @@
 
 use std::{
     fs::{self, File, TryLockError},
-    io::ErrorKind,
+    io::{self, ErrorKind},
     path::{Path, PathBuf},
 };
 
 use fearless_simd::Level;
 
 use crate::{
-    Damage, Error, Material, Result,
+    Damage, Error, Material, Result, Rule,
     format::{Source, TableFile, table_path},
 };
 
 /// Holds the locks and the unfinished files, out of the way of the tables.
-const WORK_FOLDER: &str = ".building";
+pub(super) const WORK_FOLDER: &str = ".building";
 
 pub(super) enum Standing {
     Absent,
@@ -23,9 +23,9 @@ pub(super) enum Standing {
 }
 
 /// A file that is not a damaged table of ours is an error: it is not ours to replace.
-pub(super) fn standing(folder: &Path, material: Material) -> Result<Standing> {
-    let source = Source::File(table_path(folder, material));
-    let opened = TableFile::open(&source, material, Level::baseline());
+pub(super) fn standing(folder: &Path, material: Material, rule: Rule) -> Result<Standing> {
+    let source = Source::Streamed(table_path(folder, material, rule));
+    let opened = TableFile::open(&source, material, rule, Level::baseline());
     match opened.and_then(|file| file.check_every_block()) {
         Ok(()) => Ok(Standing::Finished),
         Err(Error::Io { cause, .. }) if cause.kind() == ErrorKind::NotFound => Ok(Standing::Absent),
@@ -41,17 +41,26 @@ pub(super) fn standing(folder: &Path, material: Material) -> Result<Standing> {
 
 /// The sole right to write one table. The system takes it back if the process dies.
 pub(super) struct Claim {
+    pub material: Material,
+    pub checkpoint: PathBuf,
+    pub logs: PathBuf,
     _lock: File,
     unfinished: PathBuf,
     finished: PathBuf,
 }
 
 impl Claim {
-    pub fn take(folder: &Path, material: Material, before_waiting: impl FnOnce()) -> Result<Claim> {
+    pub fn take(
+        folder: &Path,
+        material: Material,
+        rule: Rule,
+        before_waiting: impl FnOnce(),
+    ) -> Result<Claim> {
         let work = folder.join(WORK_FOLDER);
         fs::create_dir_all(&work).map_err(Error::io(folder))?;
+        let work_file = |ending: &str| work.join(format!("{}.{ending}", rule.file_name(material)));
         // Lock files stay: were one removed, two builds could each lock a file of that name.
-        let path = work.join(format!("{material}.lock"));
+        let path = work_file("lock");
         let lock = File::options()
             .create(true)
             .append(true)
@@ -67,26 +76,49 @@ impl Claim {
             Err(TryLockError::Error(cause)) => return Err(Error::Io { path, cause }),
         }
         Ok(Claim {
+            material,
+            checkpoint: work_file("checkpoint"),
+            logs: work_file("logs"),
             _lock: lock,
-            unfinished: work.join(format!("{material}.partial")),
-            finished: table_path(folder, material),
+            unfinished: work_file("partial"),
+            finished: table_path(folder, material, rule),
         })
     }
 
-    /// Has `fill` write a file, and gives it the table's name once it is safely on disk.
-    pub fn write<T>(self, fill: impl FnOnce(&File, &Path) -> Result<T>) -> Result<T> {
-        let written =
-            File::create(&self.unfinished).map_err(Error::io(&self.unfinished)).and_then(|file| {
-                let result = fill(&file, &self.finished)?;
-                file.sync_all().map_err(Error::io(&self.finished))?;
-                drop(file);
-                fs::rename(&self.unfinished, &self.finished).map_err(Error::io(&self.finished))?;
-                Ok(result)
-            });
-        if written.is_err() {
-            // Gives a full disk its space back. The first error is the one to report.
-            let _ = fs::remove_file(&self.unfinished);
+    /// Has `fill` complete the file that a stopped build may have begun, and gives it the table's
+    /// name once it is safely on disk. `fill` returns the file's length and more.
+    pub fn write<T>(&self, fill: impl FnOnce(&File) -> Result<(u64, T)>) -> Result<(u64, T)> {
+        let opened = File::options()
+            .read(true)
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(&self.unfinished);
+        let written = opened.map_err(Error::io(&self.unfinished)).and_then(|file| {
+            let (bytes, more) = fill(&file)?;
+            file.set_len(bytes).and_then(|()| file.sync_all()).map_err(self.failed())?;
+            drop(file);
+            fs::rename(&self.unfinished, &self.finished).map_err(self.failed())?;
+            Ok((bytes, more))
+        });
+        // A build that the system stopped can go on once the cause is mended.
+        let is_resumable = matches!(written, Err(Error::Io { .. } | Error::Resources { .. }))
+            && self.checkpoint.exists();
+        let work_files = [
+            &self.checkpoint.with_extension("draft"),
+            &self.checkpoint,
+            &self.logs,
+            &self.unfinished,
+        ];
+        for path in &work_files[..if is_resumable { 1 } else { work_files.len() }] {
+            // Most are not there, and the first error is the one to report.
+            let _ = fs::remove_file(path);
         }
         written
+    }
+
+    /// For `map_err`: names the table in a system error.
+    pub fn failed(&self) -> impl FnOnce(io::Error) -> Error {
+        Error::io(&self.finished)
     }
 }

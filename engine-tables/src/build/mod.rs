@@ -1,11 +1,18 @@
 //! Builds tables into a folder.
 
 mod census;
+mod checkpoint;
+mod counts;
 mod distinct;
 mod folder;
+mod listing;
+mod memory;
+mod packing;
 mod plan;
 #[cfg(test)]
 mod planted;
+mod reading;
+mod state;
 mod store;
 mod table;
 mod waves;
@@ -13,25 +20,33 @@ mod waves;
 use std::{
     num::NonZeroUsize,
     path::{Path, PathBuf},
+    sync::Arc,
     time::Duration,
 };
 
 use fearless_simd::Level;
 
-use self::folder::{Claim, Standing};
 pub use self::plan::{Estimate, Plan};
-use crate::{Error, Material, Result};
+use self::{
+    folder::{Claim, Standing},
+    store::Store,
+    table::TableBuild,
+};
+use crate::{Error, Material, Result, Rule, space::Room};
 
 /// Solves tables and writes them to a folder.
 ///
 /// A table appears under its own name only once it is whole, so a build can be stopped in any
 /// way and started again, and several may share a folder. The bytes do not depend on the
-/// threads or the instruction set.
+/// threads, the memory, the instruction set, or where a build was stopped.
 #[derive(Clone, Debug)]
 pub struct Builder {
     folder: PathBuf,
     threads: Option<NonZeroUsize>,
     level: Level,
+    rule: Rule,
+    memory: u64,
+    checkpoint_interval: Duration,
 }
 
 /// News from a build.
@@ -44,6 +59,8 @@ pub enum Progress {
     Replacing(Error),
     /// Solving begins.
     Started(Material),
+    /// The table goes on from the checkpoint of a build that was stopped.
+    Resumed(Material),
     /// So much more of [`Plan::work`] is done.
     Advanced(u64),
     /// The table is written.
@@ -59,9 +76,42 @@ pub enum Progress {
 }
 
 impl Builder {
-    /// Builds on all cores, with the widest vectors that the processor has.
+    /// The time between checkpoints, unless [`Builder::checkpoint_every`] sets another.
+    pub const DEFAULT_CHECKPOINT_INTERVAL: Duration = Duration::from_secs(60);
+
+    /// Builds fifty-move tables on all cores, with the widest vectors that the processor has,
+    /// and with no bound on memory.
     pub fn new(folder: impl AsRef<Path>) -> Builder {
-        Builder { folder: folder.as_ref().to_owned(), threads: None, level: Level::new() }
+        Builder {
+            folder: folder.as_ref().to_owned(),
+            threads: None,
+            level: Level::new(),
+            rule: Rule::Fifty,
+            memory: u64::MAX / 2,
+            checkpoint_interval: Builder::DEFAULT_CHECKPOINT_INTERVAL,
+        }
+    }
+
+    /// Builds the tables of this rule.
+    #[must_use]
+    pub fn rule(mut self, rule: Rule) -> Builder {
+        self.rule = rule;
+        self
+    }
+
+    /// Keeps within so many bytes of memory. What does not fit goes to files in the folder.
+    #[must_use]
+    pub fn memory(mut self, bytes: u64) -> Builder {
+        self.memory = bytes.min(u64::MAX / 2);
+        self
+    }
+
+    /// Saves an unfinished table's work this often, or less often if saving is slow.
+    /// Zero means at every chance.
+    #[must_use]
+    pub fn checkpoint_every(mut self, interval: Duration) -> Builder {
+        self.checkpoint_interval = interval;
+        self
     }
 
     /// Builds on so many threads.
@@ -81,13 +131,19 @@ impl Builder {
     /// Finds which of these tables, and of all they depend on, the folder still lacks.
     /// It reads every file that is there, so that a damaged one is built again.
     pub fn plan(&self, materials: &[Material]) -> Result<Plan> {
-        let mut wanted: Vec<Material> =
-            materials.iter().flat_map(|m| m.with_dependencies()).collect();
+        self.plan_alone(
+            &materials.iter().flat_map(|material| material.with_dependencies()).collect::<Vec<_>>(),
+        )
+    }
+
+    /// Like [`Builder::plan`], but leaves the dependencies to somebody else.
+    pub fn plan_alone(&self, materials: &[Material]) -> Result<Plan> {
+        let mut wanted = materials.to_vec();
         wanted.sort();
         wanted.dedup();
         let mut plan = Plan::default();
         for material in wanted {
-            match folder::standing(&self.folder, material)? {
+            match folder::standing(&self.folder, material, self.rule)? {
                 Standing::Finished => plan.finished.push(material),
                 Standing::Absent | Standing::Damaged(_) => {
                     plan.to_build.push(Estimate::of(material))
@@ -111,12 +167,14 @@ impl Builder {
                 wanted: "threads".to_owned(),
                 cause: cause.to_string(),
             })?;
+        let room = self.room(plan, pool.current_num_threads())?;
         pool.install(|| {
-            let mut store = store::Store::new(&self.folder, self.level);
+            let mut store = Store::new(&self.folder, self.rule, self.level, room);
             for &Estimate { material, work, .. } in &plan.to_build {
-                let claim =
-                    Claim::take(&self.folder, material, || report(Progress::Waiting(material)))?;
-                match folder::standing(&self.folder, material)? {
+                let claim = Claim::take(&self.folder, material, self.rule, || {
+                    report(Progress::Waiting(material))
+                })?;
+                match folder::standing(&self.folder, material, self.rule)? {
                     Standing::Finished => {
                         report(Progress::Advanced(work));
                         continue;
@@ -125,17 +183,30 @@ impl Builder {
                     Standing::Absent => {}
                 }
                 report(Progress::Started(material));
-                let mut solving = Duration::ZERO;
-                let mut advanced = |work, time| {
-                    solving += time;
-                    report(Progress::Advanced(work));
-                };
-                let bytes = claim.write(|file, path| {
-                    table::build(material, &mut store, file, path, &mut advanced)
+                let (bytes, solving) = claim.write(|file| {
+                    TableBuild::new(
+                        &mut store,
+                        &claim,
+                        file,
+                        self.checkpoint_interval,
+                        &mut report,
+                    )?
+                    .finish()
                 })?;
                 report(Progress::Finished { material, bytes, solving });
             }
             Ok(())
         })
+    }
+
+    fn room(&self, plan: &Plan, threads: usize) -> Result<Arc<Room>> {
+        let needs = plan.to_build.iter().map(|table| (table.least_memory(threads), table.material));
+        let least = match needs.max() {
+            Some((least, material)) if least > self.memory => {
+                return Err(Error::TooLittleMemory { material, least, threads });
+            }
+            greatest => greatest.map_or(0, |(least, _)| least),
+        };
+        Ok(Room::new(memory::for_data(self.memory, least), &self.folder.join(folder::WORK_FOLDER)))
     }
 }

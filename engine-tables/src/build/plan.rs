@@ -76,6 +76,11 @@ impl Estimate {
         }
     }
 
+    /// The least bound on memory within which it can be built, in bytes.
+    pub fn least_memory(&self, threads: usize) -> u64 {
+        super::memory::least(self.material, threads)
+    }
+
     /// About how long one core takes to solve and write it.
     pub fn time(&self) -> Duration {
         /// The mean to five men, on a processor of 2021.

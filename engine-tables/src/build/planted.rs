@@ -1,52 +1,91 @@
-//! Plants one wrong ladder in a table whose checksums are right, for the verifier to find.
+//! Plants wrong ladders in tables whose checksums are right.
 
-use std::{io::Cursor, path::Path};
+use std::{fs, io::Cursor, path::Path};
 
 use fearless_simd::Level;
 use shakmaty::Color;
 
-use super::{census::Census, store::Store};
+use super::{counts, store::Store};
 use crate::{
-    Coverage, Error, Material, Result, Tablebase,
-    format::{PackedRows, TableWriter},
+    Builder, Coverage, Error, Material, Result, Rule, Tablebase,
+    format::{Info, PackedRows, TableWriter},
     index::{Half, Layout, Pawns, Side, Slice},
-    row::NO_MATE,
-    solve::{self, Exits, Frame},
-    steps::{NEVER_MATES, Step},
+    row::Row,
+    solve::{Exits, Frame, Logbook, Solution, Solver},
+    space::{Room, Spill},
+    steps::{Ladders, NEVER_MATES, Step},
 };
+
+/// The file of a king and a piece against a king, with its ladders changed.
+fn planted(material: Material, change: impl FnOnce(&mut Ladders)) -> Vec<u8> {
+    let (half, pawns, level) = (Half::new(material, Color::White), Pawns::default(), Level::new());
+    let (layout, rule, nowhere) = (&Layout::new(half), Rule::Fifty, Path::new("no file is needed"));
+    let room = Room::new(1 << 30, nowhere);
+    let (spill, mut store) = (&Spill::new(&room), Store::new(nowhere, rule, level, room));
+    let exits = Side::BOTH.map(|mover| {
+        Exits::new(Slice { half, pawns }, mover, &mut |slice, turn| store.get(slice, turn)).unwrap()
+    });
+    let (frame, logbook) =
+        (Frame { level, layout, pawns }, Logbook { spill, bytes_each: usize::MAX });
+    let mut solver = Solver::new(frame, rule, &exits, logbook, Solution::blank(layout)).unwrap();
+    while solver.step().unwrap() {}
+
+    let log = solver.solution.logs[Side::Winner].remove(0);
+    let mut ladders = log.into_ladders(rule, spill, &mut vec![Row::ZERO; layout.rows()]);
+    change(&mut ladders);
+    let row = |cells: &[u32; 64]| Row(cells.map(|ladder| ladders.tree.top(ladder).moves));
+    let rows: Vec<Row> = ladders.rows.iter().map(row).collect();
+    let legal = layout.legal_lanes(pawns, 0..rows.len(), Side::Winner);
+    let packed = PackedRows::new(level, rule, &rows, &legal, &ladders).unwrap();
+
+    let mut file = Vec::new();
+    let mut writer =
+        TableWriter::new(Cursor::new(&mut file), Info { material, rule, stored: Color::White })
+            .unwrap();
+    writer.add(Side::Winner, pawns, 0, &[packed]).unwrap();
+    writer.finish(&counts::records(material, rule, std::iter::empty())).unwrap();
+    file
+}
 
 /// Verifies KRvK with the ladder of one mate in `moves` replaced by these steps, bottom first.
 fn verify_with(moves: u8, plant: impl FnOnce(Step) -> Vec<Step>) -> Result<u64> {
     let material: Material = "KRvK".parse().unwrap();
-    let (half, pawns, level) = (Half::new(material, Color::White), Pawns::default(), Level::new());
-    let layout = &Layout::new(half);
-    let mut store = Store::new(Path::new("bare kings need no file"), level);
-    let exits = Side::BOTH.map(|mover| {
-        Exits::new(Slice { half, pawns }, mover, &mut |slice, turn| store.get(slice, turn)).unwrap()
+    let file = planted(material, |Ladders { tree, rows }| {
+        let cell = rows
+            .as_flattened_mut()
+            .iter_mut()
+            .rfind(|ladder| tree.top(**ladder).moves == moves)
+            .unwrap();
+        *cell = plant(tree.top(*cell))
+            .into_iter()
+            .fold(NEVER_MATES, |below, step| tree.extend(below, step));
     });
-    let solution = solve::solve(Frame { level, layout, pawns }, &exits)?;
-    let ([mut rows, _], [mut logs, _]) = (solution.rows, solution.logs);
-
-    let mut ladders = logs.remove(0).into_ladders(rows.len());
-    let cells = ladders.rows.as_flattened();
-    let cell = cells.iter().rposition(|&ladder| ladders.tree.top(ladder).moves == moves).unwrap();
-    let steps = plant(ladders.tree.top(cells[cell]));
-    rows[cell / 64].0[cell % 64] = steps.last().map_or(NO_MATE, |top| top.moves);
-    ladders.rows[cell / 64][cell % 64] =
-        steps.into_iter().fold(NEVER_MATES, |below, step| ladders.tree.extend(below, step));
-
-    let legal = layout.legal_lanes(pawns, 0..rows.len(), Side::Winner);
-    let mut file = Vec::new();
-    let mut writer = TableWriter::new(Cursor::new(&mut file), material, Color::White).unwrap();
-    writer
-        .add_slice(Side::Winner, pawns, &[PackedRows::new(level, &rows, &legal, &ladders).unwrap()])
-        .unwrap();
-    writer.finish(&Census::new(material).into_records()).unwrap();
-
     let mut tables = Tablebase::new();
     tables.add_built_in(material, file.leak());
     tables.check_checksums(material).unwrap();
     tables.verify(material, Coverage::Full)
+}
+
+#[test]
+fn a_mate_too_long_for_a_cell_is_an_error_and_leaves_no_table() {
+    let [child, parent]: [Material; 2] = ["KQvK", "KQvKN"].map(|name| name.parse().unwrap());
+    let build_with_longest = |longest: u8| {
+        let folder = tempfile::tempdir().unwrap();
+        let file = planted(child, |Ladders { tree, rows }| {
+            for cell in rows.as_flattened_mut().iter_mut().filter(|cell| **cell != NEVER_MATES) {
+                let top = tree.top(*cell);
+                *cell = tree.extend(NEVER_MATES, Step { moves: longest - 10 + top.moves, ..top });
+            }
+        });
+        fs::write(folder.path().join(Rule::Fifty.file_name(child)), file).unwrap();
+        let built = Builder::new(&folder).build(&[parent], |_| {});
+        assert_eq!(folder.path().join(Rule::Fifty.file_name(parent)).exists(), built.is_ok());
+        built
+    };
+    assert!(build_with_longest(200).is_ok());
+    assert!(
+        matches!(build_with_longest(253), Err(Error::MateTooLong(material)) if material == parent)
+    );
 }
 
 #[test]

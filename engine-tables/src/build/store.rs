@@ -1,21 +1,23 @@
 //! Finished tables as the solver reads them: whole slices at clock 0, for either side to move.
 
-use std::{collections::BTreeMap, path::Path, sync::Arc};
+use std::{collections::BTreeMap, io::ErrorKind, path::Path, sync::Arc};
 
 use fearless_simd::Level;
 use quick_cache::{Weighter, unsync::Cache};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::waves::{self, Wave};
+use super::{
+    reading::Reading,
+    waves::{self, Wave},
+};
 use crate::{
-    Error, Material, Result,
-    format::{FRESH_ROWS, LADDER_ROWS, Source, TableFile, table_path},
+    Error, Material, Result, Rule,
+    format::{Source, TableFile, table_path},
     index::{Half, Layout, Pawns, Side, Slice},
-    row::{NO_MATE, Row, Rows},
-    solve::{self, Exits, Finished, Frame},
-    steps,
-    value::RULE_PLIES,
+    row::Row,
+    solve::{self, Exits, Finished, Frame, Solver},
+    space::{Room, Shelf, Slab},
 };
 
 /// Holds the four five-man tables that a pawn can promote to, and the small ones beside them.
@@ -28,13 +30,17 @@ struct WaveBytes;
 
 impl Weighter<WaveKey, Arc<Wave>> for WaveBytes {
     fn weight(&self, _: &WaveKey, wave: &Arc<Wave>) -> u64 {
-        wave.values().map(|slice| size_of_val(&slice.rows[..]) as u64).sum()
+        wave.values().map(|slice| (slice.rows.len() * size_of::<Row>()) as u64).sum()
     }
 }
 
 pub(super) struct Store<'a> {
     folder: &'a Path,
+    pub rule: Rule,
     pub level: Level,
+    pub room: Arc<Room>,
+    /// What finished slices leave to the solver.
+    spare: u64,
     slices: FxHashMap<Half, BTreeMap<u32, Vec<Pawns>>>,
     cache: Cache<WaveKey, Arc<Wave>, WaveBytes>,
     /// What the batch at hand has asked for, so that a wave too big to cache is read once.
@@ -42,14 +48,31 @@ pub(super) struct Store<'a> {
 }
 
 impl<'a> Store<'a> {
-    pub fn new(folder: &'a Path, level: Level) -> Store<'a> {
+    pub fn new(folder: &'a Path, rule: Rule, level: Level, room: Arc<Room>) -> Store<'a> {
         Store {
             folder,
+            rule,
             level,
+            spare: 0,
             slices: FxHashMap::default(),
-            cache: Cache::with_weighter(CACHE_BYTES, WaveBytes),
+            cache: Cache::with_weighter(CACHE_BYTES.min(room.total / 4), WaveBytes),
             in_use: FxHashMap::default(),
+            room,
         }
+    }
+
+    /// The solver reads a finished slice once, and its own rows in every layer.
+    pub fn leave_room_for(&mut self, layouts: impl Iterator<Item = Layout>) {
+        let wanted = |layout| {
+            Solver::wanted_bytes(&layout)
+                * waves::batch_size(&layout).min(rayon::current_num_threads()) as u64
+        };
+        self.spare = layouts.map(wanted).max().unwrap_or(0).min(self.room.total / 4 * 3);
+    }
+
+    /// For finished slices.
+    pub fn shelf(&self) -> Shelf {
+        Shelf::new(&self.room, self.spare)
     }
 
     pub fn get(&mut self, slice: Slice, turn: Side) -> Result<Arc<Finished>> {
@@ -60,13 +83,15 @@ impl<'a> Store<'a> {
                 let outer = std::mem::take(&mut self.in_use);
                 let wave = Arc::new(self.load(key)?);
                 self.in_use = outer;
-                self.cache.insert(key, wave.clone());
+                if wave.values().all(|slice| slice.rows.is_all_held()) {
+                    self.cache.insert(key, wave.clone());
+                }
                 wave
             }
         };
         let found = wave.get(&slice.pawns).cloned();
         self.in_use.insert(key, wave);
-        found.ok_or(Error::Missing(slice.half.table().0))
+        found.ok_or(Error::Missing(slice.half.table()))
     }
 
     /// Lets go of all that the cache has no room for.
@@ -79,11 +104,12 @@ impl<'a> Store<'a> {
         let slices = slices.get(&advancement).cloned().unwrap_or_default();
         let (level, layout) = (self.level, Arc::new(Layout::new(half)));
         let frame = |pawns| Frame { level, layout: &layout, pawns };
-        let file = if half.is_hopeless() { None } else { Some(self.open(half.table().0)?) };
+        let file = if half.is_hopeless() { None } else { Some(self.open(half.table())?) };
 
+        let (shelf, rule) = (self.shelf(), self.rule);
         let mut wave = Wave::default();
         for batch in slices.chunks(waves::batch_size(&layout)) {
-            let rows: Result<Vec<Rows>> = match &file {
+            let rows: Result<Vec<Slab>> = match &file {
                 Some(file) if !file.stores(half, turn) => {
                     let exits = batch.iter().map(|&pawns| {
                         Exits::new(Slice { half, pawns }, turn, &mut |slice, turn| {
@@ -92,16 +118,28 @@ impl<'a> Store<'a> {
                     });
                     let exits: Vec<Exits> = exits.collect::<Result<_>>()?;
                     let derived = batch.par_iter().zip(&exits).map(|(&pawns, exits)| {
-                        let other = read(Some(file), frame(pawns), !turn, RULE_PLIES - 1)?;
-                        solve::derive(frame(pawns), turn, exits, other)
+                        let other = Reading::new(
+                            Some(file),
+                            frame(pawns),
+                            !turn,
+                            rule.spend(rule.fresh_budget()),
+                        )?;
+                        solve::derive(
+                            frame(pawns),
+                            turn,
+                            exits,
+                            &|first, rows| other.fill(first, rows),
+                            &shelf,
+                        )
                     });
                     derived.collect()
                 }
                 _ => {
-                    let stored = batch.par_iter();
-                    stored
-                        .map(|&pawns| read(file.as_ref(), frame(pawns), turn, RULE_PLIES))
-                        .collect()
+                    let read = |&pawns| {
+                        Reading::new(file.as_ref(), frame(pawns), turn, rule.fresh_budget())?
+                            .onto(&shelf)
+                    };
+                    batch.par_iter().map(read).collect()
                 }
             };
             for (&pawns, rows) in batch.iter().zip(rows?) {
@@ -113,55 +151,12 @@ impl<'a> Store<'a> {
     }
 
     fn open(&self, material: Material) -> Result<TableFile> {
-        TableFile::open(&Source::File(table_path(self.folder, material)), material, self.level)
-    }
-}
-
-/// A stored slice with so many plies left. With no file, nobody mates.
-fn read(file: Option<&TableFile>, frame: Frame, turn: Side, budget: u8) -> Result<Rows> {
-    let mut stored = None;
-    if let Some((file, part)) = file.and_then(|file| Some((file, file.part(turn)?))) {
-        let slice = part.find(frame.pawns).ok_or(Error::Missing(file.info.material))?;
-        stored = Some((file, part, slice));
-    }
-    let mut all = Rows::zeroed(frame.layout.rows())?;
-    all.par_chunks_mut(LADDER_ROWS).enumerate().try_for_each(|(number, rows)| {
-        let first = number * LADDER_ROWS;
-        let (mut settled, mut fresh) = (0, Vec::new());
-        for (first, rows) in (first..).step_by(FRESH_ROWS).zip(rows.chunks_mut(FRESH_ROWS)) {
-            let block =
-                stored.map(|(file, part, slice)| file.fresh(part, slice, first)).transpose()?;
-            let block = block.flatten();
-            match &block {
-                Some(block) => {
-                    rows.copy_from_slice(&block.rows);
-                    settled = settled.max(block.settled);
-                }
-                None => fill_without_mates(frame, first, turn, rows),
+        let source = Source::Streamed(table_path(self.folder, material, self.rule));
+        TableFile::open(&source, material, self.rule, self.level).map_err(|error| match error {
+            Error::Io { cause, .. } if cause.kind() == ErrorKind::NotFound => {
+                Error::Missing(material)
             }
-            fresh.push(block);
-        }
-        if let Some((file, part, slice)) = stored.filter(|_| budget < settled) {
-            let ladders = file
-                .ladders(part, slice, first, |row| Ok(fresh[(row - first) / FRESH_ROWS].clone()))?;
-            for (at, row) in rows.iter_mut().enumerate() {
-                // A mate that fits in the budget stays as it is.
-                let may_not_fit = |cell: u8| cell != NO_MATE && cell > budget / 2;
-                for (lane, cell) in
-                    row.0.iter_mut().enumerate().filter(|(_, cell)| may_not_fit(**cell))
-                {
-                    *cell = steps::cell_at(file.steps(&ladders, at, lane)?, budget);
-                }
-            }
-        }
-        Ok(())
-    })?;
-    Ok(all)
-}
-
-fn fill_without_mates(frame: Frame, first: usize, turn: Side, rows: &mut [Row]) {
-    if turn.illegal_cell() == NO_MATE {
-        return rows.fill(Row::NO_MATE);
+            other => other,
+        })
     }
-    fearless_simd::dispatch!(frame.level, simd => solve::clear_wins(simd, frame, first, rows));
 }

@@ -1,55 +1,268 @@
 //! Solves one table, wave by wave, and writes it.
 
 use std::{
-    fs::File,
-    io::{self, BufWriter},
-    path::Path,
+    fs::{self, File},
+    io::{self, Seek},
     sync::Arc,
     time::{Duration, Instant},
 };
 
-use fearless_simd::dispatch;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 use shakmaty::Color;
 
 use super::{
-    census::{Census, HalfCensus},
+    Progress,
+    census::Census,
+    checkpoint::Checkpoint,
+    counts,
+    folder::Claim,
+    packing::{STRETCH_ROWS, Stretch},
     plan::halves,
+    state::State,
     store::Store,
     waves,
 };
 use crate::{
     Error, Material, Result,
-    format::{LADDER_ROWS, PackedRows, TableWriter},
+    format::{Info, LADDER_ROWS},
     index::{Half, Layout, Pawns, Side, Slice},
-    row::Rows,
-    solve::{self, Exits, Finished, Frame, Log, Solution},
+    solve::{Exits, Finished, Frame, Log, Logbook, Solution, Solver},
+    space::{Slab, Spill},
 };
 
-const _: () = assert!(Log::ROWS == LADDER_ROWS, "each log becomes one block of ladders");
+pub(super) struct TableBuild<'a, 'b> {
+    info: Info,
+    store: &'a mut Store<'b>,
+    claim: &'a Claim,
+    file: &'a File,
+    report: &'a mut dyn FnMut(Progress),
+    state: State<'a>,
+    checkpoint: Checkpoint,
+    /// The slice that a checkpoint left unfinished, and the file of its logs.
+    begun: Option<(Solution, Arc<Spill>)>,
+    solving: Duration,
+}
 
-type Writer<'a> = TableWriter<BufWriter<&'a File>>;
-
-/// Returns the file's length. `path` is for messages. `advanced` hears of each batch of
-/// rows, and of the time that solving it took.
-pub(super) fn build(
-    material: Material,
-    store: &mut Store,
-    file: &File,
-    path: &Path,
-    advanced: &mut dyn FnMut(u64, Duration),
-) -> Result<u64> {
-    let output = BufWriter::with_capacity(1 << 20, file);
-
-    let mut writer =
-        TableWriter::new(output, material, side_to_store(material)).map_err(Error::io(path))?;
-    let mut census = Census::new(material);
-    for half in halves(material) {
-        let counted = build_half(half, store, &mut writer, path, advanced)?;
-        census.add(counted)?;
+impl<'a, 'b> TableBuild<'a, 'b> {
+    /// Goes on from a checkpoint if there is a sound one.
+    pub fn new(
+        store: &'a mut Store<'b>,
+        claim: &'a Claim,
+        mut file: &'a File,
+        interval: Duration,
+        report: &'a mut dyn FnMut(Progress),
+    ) -> Result<TableBuild<'a, 'b>> {
+        let material = claim.material;
+        let info = Info { material, rule: store.rule, stored: side_to_store(material) };
+        let checkpoint = Checkpoint::new(claim.checkpoint.clone(), interval);
+        store.leave_room_for(halves(material).map(Layout::new));
+        let loaded = checkpoint
+            .read()
+            .and_then(|mut notes| State::load(file, info, &store.shelf(), &mut notes));
+        let (state, begun) = match loaded {
+            Ok(loaded) => {
+                report(Progress::Resumed(material));
+                loaded
+            }
+            Err(_) => {
+                let rewound = file.rewind();
+                (
+                    rewound
+                        .and_then(|()| State::new(file, info, &store.room))
+                        .map_err(claim.failed())?,
+                    None,
+                )
+            }
+        };
+        let begun = begun.and_then(|(solution, bytes)| {
+            let is_there = fs::metadata(&claim.logs).is_ok_and(|logs| logs.len() >= bytes);
+            let spill = Spill::named(&store.room, &claim.logs, bytes);
+            let is_sound =
+                is_there && solution.logs.par_iter().flatten().all(|log| log.is_sound(&spill));
+            is_sound.then_some((solution, spill))
+        });
+        Ok(TableBuild {
+            info,
+            store,
+            claim,
+            file,
+            report,
+            state,
+            checkpoint,
+            begun,
+            solving: Duration::ZERO,
+        })
     }
-    writer.finish(&census.into_records()).map_err(Error::io(path))
+
+    /// Returns the file's length, and the time that went into reading other tables and solving.
+    pub fn finish(mut self) -> Result<(u64, Duration)> {
+        let material = self.info.material;
+        for (number, half) in halves(material).enumerate() {
+            if number < self.state.halves.len() {
+                self.advance(Layout::new(half).rows() * half.slices().len());
+                continue;
+            }
+            self.build_half(half)?;
+            let census = std::mem::replace(
+                &mut self.state.census,
+                Census::new(self.info.rule, &self.store.room),
+            );
+            self.state.halves.push(census.finish());
+            self.state.slices_done = 0;
+        }
+        self.store.room.check()?;
+        let records =
+            counts::records(material, self.info.rule, halves(material).zip(&self.state.halves));
+        let bytes = self.state.writer.finish(&records).map_err(self.claim.failed())?;
+        Ok((bytes, self.solving))
+    }
+
+    fn build_half(&mut self, half: Half) -> Result<()> {
+        let layout = Arc::new(Layout::new(half));
+        let mut skipped = self.state.slices_done;
+        self.advance(skipped * layout.rows());
+        for (advancement, slices) in waves::waves(half).into_iter().rev() {
+            let (done, mut left) = slices.split_at(skipped.min(slices.len()));
+            skipped -= done.len();
+            // No pawn moves further than two ranks.
+            self.state.solved.retain(|(pawns, _), _| pawns.advancement() <= advancement + 2);
+            while !left.is_empty() {
+                let size = if self.begun.is_some() { 1 } else { waves::batch_size(&layout) };
+                let batch;
+                (batch, left) = left.split_at(size.min(left.len()));
+                self.build_batch(half, &layout, batch)?;
+            }
+            self.store.release();
+        }
+        self.state.solved.clear();
+        Ok(())
+    }
+
+    fn build_batch(&mut self, half: Half, layout: &Arc<Layout>, batch: &[Pawns]) -> Result<()> {
+        let (started, level, rule) = (Instant::now(), self.store.level, self.info.rule);
+        let frames: Vec<Frame> =
+            batch.iter().map(|&pawns| Frame { level, layout, pawns }).collect();
+        let exits: Vec<[Exits; 2]> =
+            batch.iter().map(|&pawns| self.exits(Slice { half, pawns })).collect::<Result<_>>()?;
+        let room = self.store.room.clone();
+        let (begun, spill) = self
+            .begun
+            .take()
+            .unwrap_or_else(|| (Solution::blank(layout), Spill::named(&room, &self.claim.logs, 0)));
+        let logs = 2 * batch.len() * layout.rows().div_ceil(Log::ROWS);
+        let bytes_each = usize::try_from(room.log_bytes / logs as u64).unwrap_or(usize::MAX);
+        let logbook = Logbook { spill: &spill, bytes_each };
+
+        // Solving is told as half the work, and packing as the other half.
+        let mut untold = batch.len() * layout.rows() / 2;
+        let mut is_in_checkpoint = begun.layers > 0;
+        let solutions = if let ([frame], [exits]) = (&frames[..], &exits[..]) {
+            let mut solver = Solver::new(*frame, rule, exits, logbook, begun)?;
+            let mut has_more = true;
+            while has_more {
+                has_more = solver.step()?;
+                if self.checkpoint.is_due() {
+                    self.save(Some((&mut solver.solution, &spill)))?;
+                    is_in_checkpoint = true;
+                }
+                self.advance(untold / 32);
+                untold -= untold / 32;
+            }
+            vec![solver.solution]
+        } else {
+            let solve = |(&frame, exits)| {
+                let mut solver = Solver::new(frame, rule, exits, logbook, Solution::blank(layout))?;
+                while solver.step()? {}
+                Ok(solver.solution)
+            };
+            frames.par_iter().zip(&exits).map(solve).collect::<Result<_>>()?
+        };
+        drop(exits);
+        self.solving += started.elapsed();
+        self.advance(untold);
+
+        self.pack(half, layout, &frames, solutions, &spill)?;
+        self.state.census.so_far().check_lengths(self.info.material)?;
+        self.state.slices_done += batch.len();
+        if is_in_checkpoint || self.checkpoint.is_due() {
+            self.save(None)?;
+        }
+        drop(spill);
+        // It is mostly not there, and is written over if it stays.
+        let _ = fs::remove_file(&self.claim.logs);
+        Ok(())
+    }
+
+    fn exits(&mut self, slice: Slice) -> Result<[Exits; 2]> {
+        let mut supply = |child: Slice, turn| match self.state.solved.get(&(child.pawns, turn)) {
+            Some(finished) if child.half == slice.half => Ok(finished.clone()),
+            _ => self.store.get(child, turn),
+        };
+        Ok([
+            Exits::new(slice, Side::Winner, &mut supply)?,
+            Exits::new(slice, Side::Loser, &mut supply)?,
+        ])
+    }
+
+    fn pack(
+        &mut self,
+        half: Half,
+        layout: &Arc<Layout>,
+        frames: &[Frame],
+        solutions: Vec<Solution>,
+        logs: &Spill,
+    ) -> Result<()> {
+        let (shelf, rule) = (self.store.shelf(), self.info.rule);
+        let is_stored = Side::BOTH.map(|turn| self.state.writer.stores(half, turn));
+        let sides = || frames.iter().flat_map(|&frame| Side::BOTH.map(|turn| (frame, turn)));
+        let keep = |(_, turn): (Frame, Side)| {
+            half.has_pawns(!turn).then(|| shelf.slab(layout.rows(), LADDER_ROWS)).transpose()
+        };
+        let mut kept: Vec<Option<Slab>> = sides().map(keep).collect::<Result<_>>()?;
+
+        let all =
+            sides().zip(solutions.into_iter().flat_map(|solution| solution.logs)).zip(&mut kept);
+        let mut stretches: Vec<Stretch> = all
+            .flat_map(|(((frame, turn), logs), kept)| {
+                Stretch::all(frame, turn, logs, kept.as_mut())
+            })
+            .collect();
+        for group in stretches.chunks_mut(2 * (STRETCH_ROWS / layout.rows()).max(1)) {
+            let census = &self.state.census;
+            let packed = group
+                .par_iter_mut()
+                .map(|stretch| stretch.pack(rule, logs, census, is_stored[stretch.turn]));
+            let packed: Vec<_> = packed.collect::<io::Result<_>>().map_err(self.claim.failed())?;
+            for (stretch, packed) in
+                group.iter().zip(packed).filter(|(stretch, _)| is_stored[stretch.turn])
+            {
+                self.state
+                    .writer
+                    .add(stretch.turn, stretch.frame.pawns, stretch.first, &packed)
+                    .map_err(self.claim.failed())?;
+            }
+            self.advance(group.iter().map(Stretch::rows).sum::<usize>() / 4);
+        }
+        drop(stretches);
+        for ((frame, turn), rows) in sides().zip(kept) {
+            self.state.solved.extend(rows.map(|rows| {
+                ((frame.pawns, turn), Arc::new(Finished { layout: layout.clone(), rows }))
+            }));
+        }
+        self.store.room.check()
+    }
+
+    fn save(&mut self, begun: Option<(&mut Solution, &Spill)>) -> Result<()> {
+        self.checkpoint.write(|notes| {
+            let saved = self.state.save(begun, notes).and_then(|()| self.file.sync_data());
+            saved.map_err(Error::io(&self.claim.checkpoint))?;
+            self.store.room.check()
+        })
+    }
+
+    fn advance(&mut self, rows: usize) {
+        (self.report)(Progress::Advanced(rows as u64));
+    }
 }
 
 /// The side to move that packs smaller, as a rule. With a clear lead that is the leader, whose
@@ -60,87 +273,4 @@ fn side_to_store(material: Material) -> Color {
     let is_close = black.men() > 0 && white.points() - black.points() <= CLOSE;
     let white_defends = white.men() == 1 && white.points() <= CLOSE;
     Color::from_white(!is_close || white_defends)
-}
-
-fn build_half(
-    half: Half,
-    store: &mut Store,
-    writer: &mut Writer,
-    path: &Path,
-    advanced: &mut dyn FnMut(u64, Duration),
-) -> Result<HalfCensus> {
-    let (level, layout) = (store.level, Arc::new(Layout::new(half)));
-    let stored = Side::BOTH.map(|turn| writer.stores(half, turn));
-    let census = HalfCensus::new(half);
-    let mut solved: FxHashMap<(Pawns, Side), Arc<Finished>> = FxHashMap::default();
-
-    for (advancement, slices) in waves::waves(half).into_iter().rev() {
-        // No pawn moves further than two ranks.
-        solved.retain(|(pawns, _), _| pawns.advancement() <= advancement + 2);
-        for batch in slices.chunks(waves::batch_size(&layout)) {
-            let started = Instant::now();
-            let mut supply = |slice: Slice, turn| match solved.get(&(slice.pawns, turn)) {
-                Some(finished) if slice.half == half => Ok(finished.clone()),
-                _ => store.get(slice, turn),
-            };
-            let mut exits = Vec::new();
-            for &pawns in batch {
-                let mut of = |mover| Exits::new(Slice { half, pawns }, mover, &mut supply);
-                exits.push([of(Side::Winner)?, of(Side::Loser)?]);
-            }
-
-            let frame = |pawns| Frame { level, layout: &layout, pawns };
-            let solutions = batch
-                .par_iter()
-                .zip(exits)
-                .map(|(&pawns, exits)| solve::solve(frame(pawns), &exits));
-            let solutions: Vec<Solution> = solutions.collect::<Result<_>>()?;
-            let solving = started.elapsed();
-
-            let packed = batch
-                .par_iter()
-                .zip(solutions)
-                .map(|(&pawns, solution)| pack(frame(pawns), solution, stored, &census));
-            let packed: Vec<_> = packed.collect::<io::Result<_>>().map_err(Error::io(path))?;
-            for (&pawns, sides) in batch.iter().zip(packed) {
-                for (turn, (rows, packed)) in Side::BOTH.into_iter().zip(sides) {
-                    if stored[turn] {
-                        writer.add_slice(turn, pawns, &packed).map_err(Error::io(path))?;
-                    }
-                    if half.has_pawns(!turn) {
-                        let layout = layout.clone();
-                        solved.insert((pawns, turn), Arc::new(Finished { layout, rows }));
-                    }
-                }
-            }
-            advanced((batch.len() * layout.rows()) as u64, solving);
-        }
-        store.release();
-    }
-    Ok(census)
-}
-
-/// For each side to move: its rows, and its blocks if it is `stored`. Both are counted.
-fn pack(
-    frame: Frame,
-    solution: Solution,
-    stored: [bool; 2],
-    census: &HalfCensus,
-) -> io::Result<Vec<(Rows, Vec<PackedRows>)>> {
-    let sides = Side::BOTH.into_iter().zip(solution.rows).zip(solution.logs);
-    let packed_sides = sides.map(|((turn, all), logs)| {
-        let blocks = all.par_chunks(LADDER_ROWS).zip(logs).enumerate();
-        let packed = blocks.filter_map(|(number, (rows, log))| {
-            let first = number * LADDER_ROWS;
-            let span = first..first + rows.len();
-            let legal =
-                dispatch!(frame.level, _simd => frame.layout.legal_lanes(frame.pawns, span, turn));
-            let ladders = log.into_ladders(rows.len());
-            census.count(frame, turn, first, rows, &legal, &ladders);
-            stored[turn].then(|| PackedRows::new(frame.level, rows, &legal, &ladders))
-        });
-        let packed = packed.collect::<io::Result<_>>()?;
-        Ok((all, packed))
-    });
-    packed_sides.collect()
 }

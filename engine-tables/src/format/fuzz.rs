@@ -13,7 +13,7 @@ use super::{
     table_path,
 };
 use crate::{
-    Coverage, Error, Material, Tablebase,
+    Coverage, Error, Material, Rule, Tablebase,
     index::{Layout, Side},
 };
 
@@ -53,7 +53,8 @@ fn forge(sound: &[u8], material: Material, random: &mut Rng) -> Vec<u8> {
         file.extend(&changed);
     } else {
         let find = |tag| sections.iter().find(|section| section.tag == tag).unwrap().content;
-        let half = Info::decode(find(sections::INFO), material).unwrap().half(Side::Winner);
+        let half =
+            Info::decode(find(sections::INFO), material, Rule::Fifty).unwrap().half(Side::Winner);
         let directory = Directory::decode(find(sections::PARTS[Side::Winner]), half).unwrap();
         let number = random
             .usize(..directory.slices.len() * Numbering::new(Layout::new(half).rows()).per_slice);
@@ -86,8 +87,11 @@ fn forged_files_never_crash_the_reader() {
     let (mut malformed, mut wrong) = (0, 0);
     for (seed, (name, sound, fen)) in (0..rounds).zip(tables.into_iter().cycle()) {
         let material = name.parse().unwrap();
-        fs::write(table_path(folder.path(), material), forge(sound, material, &mut random))
-            .unwrap();
+        fs::write(
+            table_path(folder.path(), material, Rule::Fifty),
+            forge(sound, material, &mut random),
+        )
+        .unwrap();
         let mut tables = Tablebase::new();
         tables.add_built_in(
             "KQvK".parse().unwrap(),
@@ -108,7 +112,7 @@ fn forged_files_never_crash_the_reader() {
             _ => {}
         }
         drop(tables);
-        fs::write(table_path(folder.path(), material), sound).unwrap();
+        fs::write(table_path(folder.path(), material, Rule::Fifty), sound).unwrap();
     }
     // The forgeries get past the checksums, and some past the decoders too.
     assert!(malformed > rounds / 10 && wrong > 0, "{malformed}, {wrong}");

@@ -1,14 +1,13 @@
 //! Opens a table file, and unpacks its blocks after checking them.
 
 use std::{
-    fs::File,
+    borrow::Cow,
     ops::Range,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
 use fearless_simd::{Level, dispatch};
-use memmap2::Mmap;
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -16,43 +15,14 @@ use super::{
     bytes::span,
     container, frames, fresh,
     sections::{self, Directory, Entry, Info, Numbering},
+    source::{Bytes, Source},
     table_path,
 };
 use crate::{
-    Damage, Error, Material, Records, Result,
+    Damage, Error, Material, Records, Result, Rule,
     index::{Half, Layout, Pawns, Side},
     steps::Step,
 };
-
-/// Where a table's bytes are.
-#[derive(Clone, Debug)]
-pub(crate) enum Source {
-    File(PathBuf),
-    BuiltIn(&'static [u8]),
-}
-
-enum Bytes {
-    Mapped(Mmap),
-    BuiltIn(&'static [u8]),
-}
-
-impl Bytes {
-    fn map(path: &Path) -> std::io::Result<Bytes> {
-        let file = File::open(path)?;
-        #[expect(unsafe_code)]
-        // SAFETY: the mapping is sound while nobody writes to the file. Builds never do:
-        // they rename a finished file into place.
-        let map = unsafe { Mmap::map(&file) };
-        map.map(Bytes::Mapped)
-    }
-
-    fn all(&self) -> &[u8] {
-        match self {
-            Bytes::Mapped(map) => map,
-            Bytes::BuiltIn(bytes) => bytes,
-        }
-    }
-}
 
 pub(crate) struct TableFile {
     bytes: Bytes,
@@ -97,14 +67,17 @@ impl Part {
 }
 
 impl TableFile {
-    pub fn open(source: &Source, material: Material, level: Level) -> Result<TableFile> {
-        let (bytes, path) = match source {
-            Source::File(path) => (Bytes::map(path).map_err(Error::io(path))?, path.clone()),
-            Source::BuiltIn(bytes) => {
-                (Bytes::BuiltIn(bytes), table_path(Path::new("(built in)"), material))
-            }
-        };
-        match read_sections(bytes.all(), material) {
+    pub fn open(
+        source: &Source,
+        material: Material,
+        rule: Rule,
+        level: Level,
+    ) -> Result<TableFile> {
+        let path = source
+            .path()
+            .map_or_else(|| table_path(Path::new("(built in)"), material, rule), Path::to_owned);
+        let bytes = Bytes::open(source).map_err(Error::io(&path))?;
+        match read_sections(bytes.all(), material, rule) {
             Err(damage) => Err(Error::Damaged { path, damage }),
             Ok((info, records, parts)) => Ok(TableFile {
                 bytes,
@@ -147,7 +120,7 @@ impl TableFile {
             return Ok(None);
         }
         let (pawns, rows) = (part.directory.slices[slice], part.block_rows(row, FRESH_ROWS));
-        let decoded = frames::unpack(block).and_then(|content| {
+        let decoded = frames::unpack(&block).and_then(|content| {
             dispatch!(self.level, simd => {
                 let legal = part.layout.legal_lanes(pawns, rows, part.turn);
                 fresh::decode(simd, &content, &legal, part.turn)
@@ -168,7 +141,7 @@ impl TableFile {
         let block = self.block(part, part.ladders_number(slice, row))?;
         let fresh = part.block_rows(row, LADDER_ROWS).step_by(FRESH_ROWS).map(fresh);
         let fresh = fresh.collect::<Result<_>>()?;
-        self.or_malformed(frames::unpack(block).and_then(
+        self.or_malformed(frames::unpack(&block).and_then(
             |content| dispatch!(self.level, simd => LadderBlock::decode(simd, &content, fresh)),
         ))
     }
@@ -178,13 +151,15 @@ impl TableFile {
         self.or_malformed(block.steps(row % LADDER_ROWS, lane))
     }
 
-    fn block(&self, part: &Part, number: usize) -> Result<&[u8]> {
-        let file = self.bytes.all();
-        let at = part.directory.entries_offset + (number * Entry::BYTES) as u64;
-        let entry =
-            self.or_malformed(span(file, at, Entry::BYTES as u64).and_then(Entry::decode))?;
-        span(file, entry.offset, entry.length.into())
-            .ok()
+    fn block(&self, part: &Part, number: usize) -> Result<Cow<'_, [u8]>> {
+        let read =
+            |at, length| self.bytes.read(at, length).map_err(|cause| Error::io(&self.path)(cause));
+        let entry = read(
+            part.directory.entries_offset + (number * Entry::BYTES) as u64,
+            Entry::BYTES as u64,
+        )?;
+        let entry = self.or_malformed(Entry::decode(&entry.unwrap_or_default()))?;
+        read(entry.offset, entry.length.into())?
             .filter(|block| {
                 entry.checksum
                     == Entry::checksum(&self.name, part.turn, number, entry.offset, block)
@@ -203,14 +178,18 @@ impl TableFile {
 
 type Contents = (Info, Records, [Option<Part>; 2]);
 
-fn read_sections(file: &[u8], material: Material) -> std::result::Result<Contents, Damage> {
+fn read_sections(
+    file: &[u8],
+    material: Material,
+    rule: Rule,
+) -> std::result::Result<Contents, Damage> {
     let sections = container::sections(file, &sections::KNOWN)?;
     let find = |tag| {
         let section = sections.iter().find(|section| section.tag == tag);
         section.map(|section| section.content).ok_or(Damage::Malformed("the list of sections"))
     };
-    let info = Info::decode(find(sections::INFO)?, material)?;
-    let records = sections::decode_records(find(sections::RECORDS)?)
+    let info = Info::decode(find(sections::INFO)?, material, rule)?;
+    let records = super::records::decode(find(sections::RECORDS)?)
         .map_err(|_| Damage::Malformed("the section of records"))?;
 
     let mut parts = [None, None];

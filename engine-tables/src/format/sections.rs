@@ -1,6 +1,6 @@
 //! What the sections hold, and the entries that locate the blocks.
 
-use shakmaty::{Bitboard, ByColor, Color};
+use shakmaty::{Bitboard, Color};
 
 use super::{
     FRESH_ROWS, LADDER_ROWS, LEAST_BUDGET, Malformed, Parsed,
@@ -9,9 +9,8 @@ use super::{
     require,
 };
 use crate::{
-    Damage, Material, Record, Records, Shares, WinnerRecords,
+    Damage, Material, Rule,
     index::{Half, Pawns, Side},
-    value::RULE_PLIES,
 };
 
 pub(super) const INFO: Tag = *b"INFO";
@@ -22,8 +21,7 @@ pub(super) const KNOWN: [Tag; 4] = [INFO, RECORDS, PARTS[0], PARTS[1]];
 
 const VALUE_BYTES: u64 = 1;
 /// The numbers that this release writes, and the only ones it reads.
-const PARAMETERS: [(&str, u64); 5] = [
-    ("plies in the rule", RULE_PLIES as u64),
+const PARAMETERS: [(&str, u64); 4] = [
     ("bytes in a value", VALUE_BYTES),
     ("as the least stored budget", LEAST_BUDGET as u64),
     ("rows in a fresh block", FRESH_ROWS as u64),
@@ -34,6 +32,7 @@ const PARAMETERS: [(&str, u64); 5] = [
 #[derive(Clone, Copy)]
 pub(crate) struct Info {
     pub material: Material,
+    pub rule: Rule,
     /// The colour to move in the positions it holds.
     pub stored: Color,
 }
@@ -48,30 +47,39 @@ impl Info {
         let mut bytes = Vec::new();
         put_text(&mut bytes, &self.material.to_string());
         bytes.push(self.stored.char() as u8);
+        put_varint(&mut bytes, self.rule.plies().unwrap_or(0).into());
         for (_, number) in PARAMETERS {
             put_varint(&mut bytes, number);
         }
         bytes
     }
 
-    pub(super) fn decode(bytes: &[u8], material: Material) -> Result<Info, Damage> {
+    pub(super) fn decode(bytes: &[u8], material: Material, rule: Rule) -> Result<Info, Damage> {
         let malformed = |_| Damage::Malformed("the INFO section");
         let mut input = Input(bytes);
         let name = input.text().map_err(malformed)?;
         if name != material.to_string() {
             return Err(Damage::Misnamed(
-                name.chars().take(20).flat_map(char::escape_debug).collect(),
+                name.chars().take(32).flat_map(char::escape_debug).collect(),
             ));
         }
         let stored = input.u8().and_then(|c| Color::from_char(c.into()).ok_or(Malformed));
         let stored = stored.map_err(malformed)?;
+        let plies: u64 = input.varint().map_err(malformed)?;
+        match Rule::ALL.iter().find(|rule| u64::from(rule.plies().unwrap_or(0)) == plies) {
+            None => return Err(Damage::Newer(format!("{plies} plies in the rule"))),
+            Some(&found) if found != rule => {
+                return Err(Damage::Misnamed(found.file_name(material)));
+            }
+            Some(_) => {}
+        }
         for (what, known) in PARAMETERS {
             let found: u64 = input.varint().map_err(malformed)?;
             if found != known {
                 return Err(Damage::Newer(format!("{found} {what}")));
             }
         }
-        Ok(Info { material, stored })
+        Ok(Info { material, rule, stored })
     }
 }
 
@@ -157,48 +165,4 @@ impl Numbering {
     pub fn ladders(self, slice: usize, row: usize) -> usize {
         slice * self.per_slice + self.fresh_blocks + row / LADDER_ROWS
     }
-}
-
-pub(super) fn encode_records(records: &Records) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    for color in Color::ALL {
-        let shares = records.shares[color];
-        for number in [shares.wins, shares.draws, shares.losses, shares.distinct_ladders] {
-            put_varint(&mut bytes, number);
-        }
-        bytes.push(records.winners[color].is_some().into());
-        if let Some(all) = &records.winners[color] {
-            for record in [&all.longest_fresh, &all.longest, &all.most_outcomes, &all.highest_cost]
-            {
-                put_varint(&mut bytes, record.value.into());
-                put_text(&mut bytes, &record.fen);
-            }
-        }
-    }
-    bytes
-}
-
-pub(super) fn decode_records(bytes: &[u8]) -> Parsed<Records> {
-    fn record(input: &mut Input) -> Parsed<Record> {
-        Ok(Record { value: input.varint()?, fen: input.text()?.to_owned() })
-    }
-    let input = &mut Input(bytes);
-    let (mut shares, mut winners) = (ByColor::default(), ByColor::default());
-    for color in Color::ALL {
-        shares[color] = Shares {
-            wins: input.varint()?,
-            draws: input.varint()?,
-            losses: input.varint()?,
-            distinct_ladders: input.varint()?,
-        };
-        if input.u8()? != 0 {
-            winners[color] = Some(WinnerRecords {
-                longest_fresh: record(input)?,
-                longest: record(input)?,
-                most_outcomes: record(input)?,
-                highest_cost: record(input)?,
-            });
-        }
-    }
-    Ok(Records { winners, shares })
 }

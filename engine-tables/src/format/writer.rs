@@ -1,9 +1,10 @@
 //! Packs solved rows into blocks, and lays the blocks out in a file.
 
-use std::io::{self, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use fearless_simd::{Level, dispatch};
-use shakmaty::{Bitboard, Color};
+use shakmaty::Bitboard;
 
 use super::{
     FRESH_ROWS, LADDER_ROWS,
@@ -12,7 +13,7 @@ use super::{
     sections::{self, Directory, Entry, Info, Numbering},
 };
 use crate::{
-    Material, Records,
+    Records, Rule,
     index::{Half, Layout, Pawns, Side},
     row::Row,
     steps::Ladders,
@@ -31,6 +32,7 @@ pub(crate) struct PackedRows {
 impl PackedRows {
     pub fn new(
         level: Level,
+        rule: Rule,
         rows: &[Row],
         legal: &[Bitboard],
         ladders: &Ladders,
@@ -45,7 +47,7 @@ impl PackedRows {
                 .fresh
                 .push(streams.map_or(Ok(Vec::new()), |streams| pack(streams, FRESH_LEVEL))?);
         }
-        if packed.fresh.iter().any(|block| !block.is_empty()) {
+        if rule != Rule::None && packed.fresh.iter().any(|block| !block.is_empty()) {
             packed.ladders = pack(ladders::encode(ladders), LADDER_LEVEL)?;
         }
         Ok(packed)
@@ -60,6 +62,8 @@ fn pack<const N: usize>(streams: [Vec<u8>; N], level: i32) -> io::Result<Vec<u8>
 pub(crate) struct TableWriter<W> {
     output: W,
     written: u64,
+    /// Of all that is written.
+    checksum: crc32fast::Hasher,
     info: Info,
     name: String,
     parts: [Option<PartWriter>; 2],
@@ -72,8 +76,14 @@ struct PartWriter {
 }
 
 impl<W: Write + Seek> TableWriter<W> {
-    pub fn new(output: W, material: Material, stored: Color) -> io::Result<TableWriter<W>> {
-        let info = Info { material, stored };
+    pub fn new(output: W, info: Info) -> io::Result<TableWriter<W>> {
+        let mut writer = TableWriter::blank(output, info);
+        let sections = 2 + writer.parts.iter().flatten().count();
+        writer.append(&vec![0; container::header_bytes(sections)])?;
+        Ok(writer)
+    }
+
+    fn blank(output: W, info: Info) -> TableWriter<W> {
         let parts = Side::BOTH.map(|turn| {
             let half = Some(info.half(turn)).filter(|half| !half.is_hopeless())?;
             let (slices, numbering) = (half.slices(), Numbering::new(Layout::new(half).rows()));
@@ -83,10 +93,37 @@ impl<W: Write + Seek> TableWriter<W> {
                 numbering,
             })
         });
-        let sections = 2 + parts.iter().flatten().count();
-        let mut writer =
-            TableWriter { output, written: 0, info, name: material.to_string(), parts };
-        writer.append(&vec![0; container::header_bytes(sections)])?;
+        let (name, checksum) = (info.material.to_string(), crc32fast::Hasher::new());
+        TableWriter { output, written: 0, checksum, info, name, parts }
+    }
+
+    /// Flushes the output, and notes what [`TableWriter::resume`] needs.
+    pub fn save(&mut self, notes: &mut impl Write) -> io::Result<()> {
+        self.output.flush()?;
+        (self.written, self.checksum.clone().finalize()).serialize(notes)?;
+        let mut entries = self.parts.iter().flatten().flat_map(|part| &part.entries);
+        entries.try_for_each(|entry| (entry.offset, entry.length, entry.checksum).serialize(notes))
+    }
+
+    /// `so_far` reads the output's file from its start. Whatever came after the notes is written again.
+    pub fn resume(
+        output: W,
+        info: Info,
+        notes: &mut impl Read,
+        so_far: impl Read,
+    ) -> io::Result<TableWriter<W>> {
+        let mut writer = TableWriter::blank(output, info);
+        let (written, checksum) = <(u64, u32)>::deserialize_reader(notes)?;
+        if super::checksum_of(so_far, written)? != checksum {
+            return Err(io::ErrorKind::InvalidData.into());
+        }
+        for entry in writer.parts.iter_mut().flatten().flat_map(|part| &mut part.entries) {
+            (entry.offset, entry.length, entry.checksum) =
+                BorshDeserialize::deserialize_reader(notes)?;
+        }
+        writer.output.seek(SeekFrom::Start(written))?;
+        (writer.written, writer.checksum) =
+            (written, crc32fast::Hasher::new_with_initial(checksum));
         Ok(writer)
     }
 
@@ -95,16 +132,24 @@ impl<W: Write + Seek> TableWriter<W> {
         self.info.half(turn) == half
     }
 
-    pub fn add_slice(&mut self, turn: Side, pawns: Pawns, packed: &[PackedRows]) -> io::Result<()> {
+    /// Adds the rows of a slice from `first` on.
+    pub fn add(
+        &mut self,
+        turn: Side,
+        pawns: Pawns,
+        first: usize,
+        packed: &[PackedRows],
+    ) -> io::Result<()> {
         let foreign = || io::Error::other("a slice that is not of this table");
         let mut part = self.parts[turn].take().ok_or_else(foreign)?;
         let slice = part.slices.binary_search(&pawns).map_err(|_| foreign())?;
-        // The hot blocks of a slice lie together, ahead of the cold ones.
+        // The hot blocks lie together, ahead of the cold ones.
         let fresh = packed.iter().flat_map(|rows| &rows.fresh).enumerate();
-        let fresh = fresh.map(|(at, block)| (part.numbering.fresh(slice, at * FRESH_ROWS), block));
+        let fresh =
+            fresh.map(|(at, block)| (part.numbering.fresh(slice, first + at * FRESH_ROWS), block));
         let ladders = packed.iter().map(|rows| &rows.ladders).enumerate();
-        let ladders =
-            ladders.map(|(at, block)| (part.numbering.ladders(slice, at * LADDER_ROWS), block));
+        let ladders = ladders
+            .map(|(at, block)| (part.numbering.ladders(slice, first + at * LADDER_ROWS), block));
         for (number, block) in fresh.chain(ladders) {
             let offset = self.append(block)?;
             part.entries[number] = Entry {
@@ -121,7 +166,7 @@ impl<W: Write + Seek> TableWriter<W> {
     pub fn finish(mut self, records: &Records) -> io::Result<u64> {
         let mut contents = vec![
             (sections::INFO, self.info.encode()),
-            (sections::RECORDS, sections::encode_records(records)),
+            (sections::RECORDS, super::records::encode(records)),
         ];
         for turn in Side::BOTH {
             if let Some(part) = self.parts[turn].take() {
@@ -145,6 +190,7 @@ impl<W: Write + Seek> TableWriter<W> {
     /// Returns where the bytes begin.
     fn append(&mut self, bytes: &[u8]) -> io::Result<u64> {
         self.output.write_all(bytes)?;
+        self.checksum.update(bytes);
         self.written += bytes.len() as u64;
         Ok(self.written - bytes.len() as u64)
     }

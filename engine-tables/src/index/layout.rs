@@ -5,7 +5,7 @@ use std::ops::Range;
 use arrayvec::ArrayVec;
 use shakmaty::{Bitboard, Square};
 
-use super::{Half, Men, Pawns, Side, Symmetry, rank_of, sets};
+use super::{Half, Men, Pawns, Side, Symmetry, sets};
 use crate::material::Kind;
 
 /// Sheets of more than 64 rows are padded to a multiple of this, so that a run of this many
@@ -27,7 +27,20 @@ pub(crate) struct Group {
     pub men: usize,
     /// The digit's weight.
     pub stride: usize,
+    /// Two bishops, one on each colour.
+    is_opposite: bool,
+    /// The squares that each value of the digit stands for.
     sets: &'static [Bitboard],
+}
+
+impl Group {
+    /// What the men on these squares add to the number.
+    #[inline(always)]
+    pub fn part(&self, squares: Bitboard) -> usize {
+        let digit =
+            if self.is_opposite { sets::rank_of_opposite(squares) } else { sets::rank_of(squares) };
+        digit * self.stride
+    }
 }
 
 /// The numbering shared by all slices of a half.
@@ -52,9 +65,10 @@ impl Layout {
             // The strongest piece is innermost: it has the most moves, and packs best there.
             for kind in force.kinds().filter(|&kind| kind != Kind::Pawn) {
                 let men = force.count(kind);
-                let group = Group { kind, men, stride: placements[side], sets: sets::all(men) };
-                groups.insert(0, group);
-                placements[side] *= sets::count(men);
+                let is_opposite = half.scope.opposite && kind == Kind::Bishop && men == 2;
+                let sets = if is_opposite { sets::all_opposite() } else { sets::all(men) };
+                groups.insert(0, Group { kind, men, stride: placements[side], is_opposite, sets });
+                placements[side] *= sets.len();
             }
             groups
         });
@@ -95,7 +109,7 @@ impl Layout {
     pub fn placement_of(&self, men: &Men, side: Side, symmetry: Symmetry) -> usize {
         let mut number = 0;
         for group in self.groups(side) {
-            number += rank_of(symmetry.squares(men[(side, group.kind)])) * group.stride;
+            number += group.part(symmetry.squares(men[(side, group.kind)]));
         }
         number
     }
@@ -255,8 +269,8 @@ mod tests {
             for winner in Color::ALL {
                 let layout = Layout::new(Half::new(material, winner));
                 let board = random_board(material, &mut random);
-                let (men, lane) = Men::on(&board, winner).unwrap();
-                assert_eq!(men.board(lane, winner), board);
+                let (men, lane) = Men::on(&board, Bitboard::EMPTY, winner).unwrap();
+                assert_eq!(men.board(lane, winner), (board, Bitboard::EMPTY));
 
                 let (pawns, mirror) = men.pawns().folded();
                 let (row, symmetry) = layout.row_of(&men, mirror);
@@ -278,6 +292,7 @@ mod tests {
         let rows = |name: &str| Layout::new(Half::new(name.parse().unwrap(), Color::White)).rows();
         assert_eq!(rows("KBNvK"), 10 * 64 * 64);
         assert_eq!(rows("KBBvK"), 10 * 64 * 63 / 2);
+        assert_eq!(rows("KBBvK-opposite"), 10 * 32 * 32);
         assert_eq!(rows("KQQQQQvK"), 10 * 7_624_512);
     }
 }

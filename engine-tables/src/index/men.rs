@@ -8,7 +8,7 @@ use super::Pawns;
 use crate::{Value, material::Kind, row::NO_MATE};
 
 /// A side in a half of a table, where only one of the two is trying to mate.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Side {
     Winner,
     Loser,
@@ -79,6 +79,7 @@ pub(crate) fn piece_attacks(kind: Kind, from: Square, occupied: Bitboard) -> Bit
         Kind::Rook => attacks::rook_attacks(from, occupied),
         Kind::Bishop => attacks::bishop_attacks(from, occupied),
         Kind::Knight => attacks::knight_attacks(from),
+        Kind::Commoner => attacks::king_attacks(from),
         Kind::Pawn => Bitboard::EMPTY,
     }
 }
@@ -103,17 +104,18 @@ impl Men {
 
     /// The men and the losing king, with the board turned so that the winner plays up it.
     #[inline]
-    pub fn on(board: &Board, winner: Color) -> Option<(Men, Square)> {
+    pub fn on(board: &Board, commoners: Bitboard, winner: Color) -> Option<(Men, Square)> {
         let turned = |set: Bitboard| winner.fold_wb(set, set.flip_vertical());
         let king = |color: Color| turned(board.by_piece(color.king())).first();
-        let sets = [winner, !winner]
-            .map(|color| Kind::ALL.map(|kind| turned(board.by_piece(kind.role().of(color)))));
+        let sets = [winner, !winner].map(|color| {
+            Kind::ALL.map(|kind| turned(kind.on(board, commoners) & board.by_color(color)))
+        });
         let men = Men { king: king(winner)?, sets };
         Some((men, king(!winner)?))
     }
 
     /// The inverse of [`Men::on`].
-    pub fn board(&self, losing_king: Square, winner: Color) -> Board {
+    pub fn board(&self, losing_king: Square, winner: Color) -> (Board, Bitboard) {
         let mut board = Board::empty();
         board.set_piece_at(self.king, Color::White.king());
         board.set_piece_at(losing_king, Color::Black.king());
@@ -124,10 +126,9 @@ impl Men {
                 }
             }
         }
-        if winner == Color::Black {
-            board.mirror();
-        }
-        board
+        let commoners = self[(Side::Winner, Kind::Commoner)] | self[(Side::Loser, Kind::Commoner)];
+        winner
+            .fold_wb((board.clone(), commoners), (board.into_mirrored(), commoners.flip_vertical()))
     }
 
     #[inline(always)]
@@ -135,11 +136,11 @@ impl Men {
         Pawns::new(self[(Side::Winner, Kind::Pawn)], self[(Side::Loser, Kind::Pawn)])
     }
 
-    /// The squares of a side's queens, rooks, bishops and knights.
+    /// The squares of a side's men, but for the king and the pawns.
     #[inline(always)]
     pub fn pieces(&self, side: Side) -> Bitboard {
-        let [queens, rooks, bishops, knights, _] = self.sets[side];
-        queens | rooks | bishops | knights
+        let [queens, rooks, bishops, knights, commoners, _] = self.sets[side];
+        queens | rooks | bishops | knights | commoners
     }
 
     #[inline(always)]

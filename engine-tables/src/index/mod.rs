@@ -13,6 +13,5 @@ mod symmetry;
 
 pub(crate) use layout::{Group, Layout, SHEET_ALIGNMENT};
 pub(crate) use men::{Men, Side, piece_attacks};
-pub(crate) use sets::rank_of;
 pub(crate) use slice::{Half, Pawns, Slice};
 pub(crate) use symmetry::Symmetry;

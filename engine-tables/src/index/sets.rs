@@ -23,14 +23,9 @@ static CHOOSE: [[u32; 65]; MOST_LIKE_MEN + 1] = {
     choose
 };
 
-/// How many sets of `men` squares there are.
-pub(super) fn count(men: usize) -> usize {
-    CHOOSE[men][64] as usize
-}
-
 /// How many bitboards with as many squares are numerically smaller.
 #[inline(always)]
-pub(crate) fn rank_of(set: Bitboard) -> usize {
+pub(super) fn rank_of(set: Bitboard) -> usize {
     let mut rank = set.0.trailing_zeros() as usize;
     let mut rest = set.0 & set.0.wrapping_sub(1);
     let mut men = 2;
@@ -57,18 +52,37 @@ pub(super) fn all(men: usize) -> &'static [Bitboard] {
     })
 }
 
+/// The rank of two squares of opposite colours: each has one of 32 places on its own.
+#[inline(always)]
+pub(super) fn rank_of_opposite(pair: Bitboard) -> usize {
+    let place = |colour: Bitboard| (pair & colour).0.trailing_zeros() as usize / 2;
+    place(Bitboard::DARK_SQUARES) + 32 * place(Bitboard::LIGHT_SQUARES)
+}
+
+/// Every two squares of opposite colours, by rank.
+pub(super) fn all_opposite() -> &'static [Bitboard] {
+    static PAIRS: OnceCell<Vec<Bitboard>> = OnceCell::new();
+    let with_each_dark = |light| {
+        Bitboard::DARK_SQUARES.into_iter().map(move |dark| Bitboard::from(dark).with(light))
+    };
+    PAIRS.get_or_init(|| {
+        Bitboard::LIGHT_SQUARES.into_iter().flat_map(with_each_dark).collect::<Vec<Bitboard>>()
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn ranks_count_the_sets_in_order() {
-        for men in 1..=4 {
-            assert_eq!(all(men).len(), count(men));
+        for (men, choose) in CHOOSE.iter().enumerate().take(5).skip(1) {
+            assert_eq!(all(men).len(), choose[64] as usize);
             assert!(all(men).is_sorted_by(|a, b| a.0 < b.0));
             for (rank, &set) in all(men).iter().enumerate() {
                 assert_eq!((set.count(), rank_of(set)), (men, rank));
             }
         }
+        assert!(all_opposite().iter().map(|&pair| rank_of_opposite(pair)).eq(0..32 * 32));
     }
 }

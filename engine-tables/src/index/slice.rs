@@ -1,15 +1,28 @@
 //! Halves and pawn slices: the pieces of a table that are solved alone.
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use shakmaty::{Bitboard, Color, Square};
 
 use super::{Side, Symmetry, sets};
 use crate::{
     Material,
-    material::{Force, Kind},
+    material::{Force, Kind, Scope, are_facing},
 };
 
 /// Where the pawns stand, with the winner playing up the board.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    BorshSerialize,
+    BorshDeserialize,
+)]
 pub(crate) struct Pawns([u64; 2]);
 
 impl Pawns {
@@ -54,20 +67,22 @@ impl Pawns {
 
 /// The half of a table that asks whether the first of these forces can mate the second.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Half([Force; 2]);
+pub(crate) struct Half {
+    forces: [Force; 2],
+    pub(super) scope: Scope,
+}
 
 impl Half {
     pub fn new(material: Material, winner: Color) -> Half {
-        Half([material.force(winner), material.force(!winner)])
+        Half { forces: [material.force(winner), material.force(!winner)], scope: material.scope() }
     }
 
     pub fn force(self, side: Side) -> Force {
-        self.0[side]
+        self.forces[side]
     }
 
-    /// The table, and the winner's colour in it.
-    pub fn table(self) -> (Material, Color) {
-        Material::between(self.force(Side::Winner), self.force(Side::Loser))
+    pub fn table(self) -> Material {
+        Material::between(self.force(Side::Winner), self.force(Side::Loser)).0.within(self.scope)
     }
 
     /// A bare king never mates, so such a half is neither solved nor stored.
@@ -86,6 +101,7 @@ impl Half {
             && pawns.of(Side::Winner).is_disjoint(pawns.of(Side::Loser))
             && pawns.all().is_disjoint(Bitboard::BACKRANKS)
             && pawns <= pawns.mirrored()
+            && (!self.scope.facing || are_facing(pawns.of(Side::Winner), pawns.of(Side::Loser)))
     }
 
     /// Every placement of the pawns, mirror images once, in ascending order.
@@ -109,9 +125,16 @@ pub(crate) struct Slice {
 }
 
 impl Slice {
+    /// For a slice that was made from `parent` by a move: the one that tables hold, and the way there.
+    pub fn as_child_of(mut self, parent: Half) -> (Slice, Symmetry) {
+        self.half.scope = parent.scope.after(parent.forces, self.half.forces);
+        let (pawns, mirror) = self.pawns.folded();
+        (Slice { pawns, ..self }, mirror)
+    }
+
     /// The square matters only for a pawn.
     pub fn with(mut self, side: Side, kind: Kind, square: Square) -> Slice {
-        self.half.0[side] = self.half.0[side].with(kind);
+        self.half.forces[side] = self.half.forces[side].with(kind);
         if kind == Kind::Pawn {
             self.pawns.0[side] |= Bitboard::from(square).0;
         }
@@ -119,7 +142,7 @@ impl Slice {
     }
 
     pub fn without_piece(mut self, side: Side, kind: Kind) -> Slice {
-        self.half.0[side] = self.half.0[side].without(kind);
+        self.half.forces[side] = self.half.forces[side].without(kind);
         self
     }
 

@@ -5,14 +5,16 @@ use std::{fs, path::Path};
 use fearless_simd::Level;
 use once_cell::sync::OnceCell;
 use rustc_hash::FxHashMap;
+use shakmaty::Board;
 
 use crate::{
-    Error, FILE_EXTENSION, Material, Result, TableInfo,
+    Error, Material, Result, Rule, TableInfo,
     format::{Source, TableFile},
+    material::Scope,
 };
 
-#[derive(Default)]
 pub(super) struct Catalogue {
+    pub rule: Rule,
     entries: FxHashMap<Material, Entry>,
     max_men: usize,
 }
@@ -24,13 +26,17 @@ struct Entry {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct OpenTable<'a> {
+pub(crate) struct OpenTable<'a> {
     /// Tells its blocks from other tables' in the cache.
     pub number: u32,
     pub file: &'a TableFile,
 }
 
 impl Catalogue {
+    pub fn new(rule: Rule) -> Catalogue {
+        Catalogue { rule, entries: FxHashMap::default(), max_men: 2 }
+    }
+
     pub fn add(&mut self, material: Material, source: Source) {
         let number = self.entries.len() as u32;
         self.max_men = self.max_men.max(material.men());
@@ -42,10 +48,12 @@ impl Catalogue {
         for entry in fs::read_dir(folder).map_err(Error::io(folder))? {
             let path = entry.map_err(Error::io(folder))?.path();
             // Copies through other file systems may change a name's case.
-            let is_table = path.extension().is_some_and(|e| e.eq_ignore_ascii_case(FILE_EXTENSION));
+            let is_table = path
+                .extension()
+                .is_some_and(|e| e.eq_ignore_ascii_case(self.rule.file_extension()));
             let material = path.file_stem().and_then(|name| name.to_str()?.parse().ok());
             if let Some(material) = material.filter(|_| is_table) {
-                self.add(material, Source::File(path));
+                self.add(material, Source::Mapped(path));
                 found += 1;
             }
         }
@@ -55,10 +63,7 @@ impl Catalogue {
     pub fn list(&self) -> Vec<TableInfo> {
         let describe = |(&material, entry): (&Material, &Entry)| TableInfo {
             material,
-            path: match &entry.source {
-                Source::File(path) => Some(path.clone()),
-                Source::BuiltIn(_) => None,
-            },
+            path: entry.source.path().map(Path::to_owned),
         };
         let mut tables: Vec<TableInfo> = self.entries.iter().map(describe).collect();
         tables.sort_by_key(|table| table.material);
@@ -66,13 +71,32 @@ impl Catalogue {
     }
 
     pub fn max_men(&self) -> usize {
-        self.max_men.max(2)
+        self.max_men
+    }
+
+    pub fn open(&self, material: Material) -> Result<OpenTable<'_>> {
+        self.open_entry(self.entries.get_key_value(&material).ok_or(Error::Missing(material))?)
+    }
+
+    /// The widest table that holds a position of this whole material.
+    #[inline]
+    pub fn holding(&self, material: Material, board: &Board) -> Result<OpenTable<'_>> {
+        self.open_entry(self.find(material, board).ok_or(Error::Missing(material))?)
+    }
+
+    pub fn has_one_holding(&self, material: Material, board: &Board) -> bool {
+        self.find(material, board).is_some()
     }
 
     #[inline]
-    pub fn open(&self, material: Material) -> Result<OpenTable<'_>> {
-        let entry = self.entries.get(&material).ok_or(Error::Missing(material))?;
-        let open = || TableFile::open(&entry.source, material, Level::new());
+    fn find(&self, material: Material, board: &Board) -> Option<(&Material, &Entry)> {
+        let within = |scope| self.entries.get_key_value(&material.within(scope));
+        within(Scope::WHOLE).or_else(|| Scope::of(board).and_wider().skip(1).find_map(within))
+    }
+
+    #[inline]
+    fn open_entry<'a>(&self, (&material, entry): (&Material, &'a Entry)) -> Result<OpenTable<'a>> {
+        let open = || TableFile::open(&entry.source, material, self.rule, Level::new());
         Ok(OpenTable { number: entry.number, file: entry.file.get_or_try_init(open)? })
     }
 }

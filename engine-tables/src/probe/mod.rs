@@ -8,16 +8,17 @@ mod stored;
 
 use std::path::{Path, PathBuf};
 
-use shakmaty::{Chess, Color, Position};
-
 use self::{cache::BlockCache, catalogue::Catalogue};
+pub(crate) use self::{catalogue::OpenTable, moves::Window, stored::Stored};
 pub use self::{line::Line, moves::RankedMove};
-pub(crate) use self::{moves::Window, stored::Stored};
-use crate::{Clock, Error, Ladder, Material, Records, Result, Value, format::Source};
+use crate::{
+    Clock, Error, Ladder, Material, Records, Result, Rule, TablePosition, Value, format::Source,
+};
 
-/// A set of tables, each opened on first use. Share one between threads.
+/// A set of tables of one [`Rule`], each opened on first use. Share one between threads.
 ///
-/// Of two tables of the same material, the one added first is used.
+/// Of two tables of the same material, the one added first is used. A partial table serves where
+/// it applies and the whole one is absent.
 pub struct Tablebase {
     catalogue: Catalogue,
     cache: BlockCache,
@@ -43,12 +44,22 @@ impl Tablebase {
     /// The bound on unpacked blocks, unless [`Tablebase::set_cache_bytes`] sets another.
     pub const DEFAULT_CACHE_BYTES: usize = 64 << 20;
 
-    /// Starts with no tables.
+    /// Starts with no tables, and takes those of the fifty-move rule.
     pub fn new() -> Tablebase {
+        Tablebase::with_rule(Rule::Fifty)
+    }
+
+    /// Starts with no tables, and takes those of this rule.
+    pub fn with_rule(rule: Rule) -> Tablebase {
         Tablebase {
-            catalogue: Catalogue::default(),
+            catalogue: Catalogue::new(rule),
             cache: BlockCache::new(Tablebase::DEFAULT_CACHE_BYTES),
         }
+    }
+
+    /// The rule that its answers follow.
+    pub fn rule(&self) -> Rule {
+        self.catalogue.rule
     }
 
     /// Bounds the memory that unpacked blocks take, and forgets those unpacked so far.
@@ -56,7 +67,7 @@ impl Tablebase {
         self.cache = BlockCache::new(bytes);
     }
 
-    /// Adds every file in a folder that is named as a table, and returns how many there are.
+    /// Adds every file in a folder that is named as a table of its rule, and returns how many there are.
     pub fn add_folder(&mut self, folder: impl AsRef<Path>) -> Result<usize> {
         self.catalogue.add_folder(folder.as_ref())
     }
@@ -92,49 +103,58 @@ impl Tablebase {
     }
 
     /// A position's value at its own clock. Repetitions are not considered.
-    pub fn probe(&self, position: &Chess) -> Result<Value> {
-        self.probe_at(position, Clock::of(position))
+    pub fn probe(&self, position: &impl TablePosition) -> Result<Value> {
+        self.probe_at(position, position.clock())
     }
 
     /// A position's value if its clock were this one.
-    pub fn probe_at(&self, position: &Chess, clock: Clock) -> Result<Value> {
+    pub fn probe_at(&self, position: &impl TablePosition, clock: Clock) -> Result<Value> {
         self.require_table(position)?;
-        self.value(position, clock.budget(), Window::FULL)
+        self.value(position, self.rule().budget(clock), Window::FULL)
     }
 
     /// Like [`Tablebase::probe`], but declines with `None` unless the value is among the small,
     /// quick blocks. A table stores one side to move, so a search that is declined meets the
     /// stored side one ply on.
-    pub fn probe_quickly(&self, position: &Chess) -> Result<Option<Value>> {
-        check_scope(position)?;
-        let budget = Clock::of(position).budget();
+    pub fn probe_quickly(&self, position: &impl TablePosition) -> Result<Option<Value>> {
+        check_limits(position)?;
+        let budget = self.rule().budget(position.clock());
         Ok(self.stored(position)?.and_then(|stored| stored.value_if_settled(budget)))
     }
 
     /// A position's value at every clock.
-    pub fn ladder(&self, position: &Chess) -> Result<Ladder> {
-        Ladder::try_from_fn(|clock| self.probe_at(position, clock))
+    pub fn ladder(&self, position: &impl TablePosition) -> Result<Ladder> {
+        Ladder::try_from_fn(self.rule(), |clock| self.probe_at(position, clock))
     }
 
-    /// The colour to move in the positions that a table stores.
-    pub(crate) fn stored_turn(&self, material: Material) -> Result<Color> {
-        Ok(self.catalogue.open(material)?.file.info.stored)
+    /// Whether a table that holds this position is installed. It opens no file.
+    pub fn holds(&self, position: &impl TablePosition) -> bool {
+        let material = Material::with_commoners(position.men(), position.commoner_squares());
+        !position.can_ever_castle()
+            && material
+                .is_some_and(|material| self.catalogue.has_one_holding(material, position.men()))
     }
 
     /// Makes a missing table an error even where the rules alone would answer.
-    fn require_table(&self, position: &Chess) -> Result<()> {
-        check_scope(position)?;
-        match Material::of(position.board()) {
-            Some(material) if material.men() > 2 => self.catalogue.open(material).map(drop),
+    fn require_table(&self, position: &impl TablePosition) -> Result<()> {
+        check_limits(position)?;
+        match Material::with_commoners(position.men(), position.commoner_squares()) {
+            Some(material) if material.men() > 2 => {
+                self.catalogue.holding(material, position.men()).map(drop)
+            }
             _ => Ok(()),
         }
     }
+
+    pub(crate) fn open(&self, material: Material) -> Result<OpenTable<'_>> {
+        self.catalogue.open(material)
+    }
 }
 
-fn check_scope(position: &Chess) -> Result<()> {
-    match position.board().occupied().count() {
+fn check_limits(position: &impl TablePosition) -> Result<()> {
+    match position.men().occupied().count() {
         men if men > Material::MAX_MEN => Err(Error::TooManyMen(men)),
-        _ if position.castles().any() => Err(Error::CastlingRights),
+        _ if position.can_ever_castle() => Err(Error::CastlingRights),
         _ => Ok(()),
     }
 }

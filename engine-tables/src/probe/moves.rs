@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
-use shakmaty::{Chess, Move, Position};
+use shakmaty::Move;
 
 use super::Tablebase;
-use crate::{Clock, Outcome, Result, Value, format::LEAST_BUDGET, value::RULE_PLIES};
+use crate::{Outcome, Result, TablePosition, Value, format::LEAST_BUDGET};
 
 /// A legal move and what it is worth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,12 +18,12 @@ pub struct RankedMove {
 }
 
 impl Tablebase {
-    /// Every legal move, best first. From clock 100 on the game is drawn, and so is every move.
-    pub fn ranked_moves(&self, position: &Chess) -> Result<Vec<RankedMove>> {
+    /// Every legal move, best first. From the rule's limit on the game is drawn, and so is every move.
+    pub fn ranked_moves(&self, position: &impl TablePosition) -> Result<Vec<RankedMove>> {
         self.require_table(position)?;
         let mut ranked = Vec::new();
-        for play in position.legal_moves() {
-            let value = match Clock::of(position).budget() {
+        for play in position.moves() {
+            let value = match self.rule().budget(position.clock()) {
                 0 => Value::Draw,
                 budget => self.move_value(position, play, budget, Window::FULL)?,
             };
@@ -33,9 +33,15 @@ impl Tablebase {
         Ok(ranked)
     }
 
-    pub(super) fn value(&self, position: &Chess, budget: u8, mut window: Window) -> Result<Value> {
+    pub(super) fn value(
+        &self,
+        position: &impl TablePosition,
+        budget: u8,
+        mut window: Window,
+    ) -> Result<Value> {
         if budget == 0 {
-            return Ok(if position.is_checkmate() { Value::CHECKMATED } else { Value::Draw });
+            let is_checkmate = position.is_in_check() && position.moves().is_empty();
+            return Ok(if is_checkmate { Value::CHECKMATED } else { Value::Draw });
         }
         let Some(stored) = self.stored(position)? else {
             return self.value_by_moves(position, budget, window);
@@ -55,7 +61,7 @@ impl Tablebase {
             return self.value_by_moves(position, budget, window);
         }
         // A mate in one would have been settled, so every quiet move draws.
-        let mut moves = position.legal_moves();
+        let mut moves = position.moves();
         if moves.iter().any(|play| !play.is_zeroing()) {
             window.floor = window.floor.max(Value::Draw);
         }
@@ -66,12 +72,12 @@ impl Tablebase {
     /// The budget is not 0.
     pub(crate) fn value_by_moves(
         &self,
-        position: &Chess,
+        position: &impl TablePosition,
         budget: u8,
         window: Window,
     ) -> Result<Value> {
-        let moves = position.legal_moves();
-        if moves.is_empty() && !position.is_check() {
+        let moves = position.moves();
+        if moves.is_empty() && !position.is_in_check() {
             return Ok(Value::Draw);
         }
         self.best_of(position, &moves, budget, window)
@@ -79,7 +85,7 @@ impl Tablebase {
 
     fn best_of(
         &self,
-        position: &Chess,
+        position: &impl TablePosition,
         moves: &[Move],
         budget: u8,
         mut window: Window,
@@ -95,19 +101,18 @@ impl Tablebase {
 
     pub(super) fn move_value(
         &self,
-        position: &Chess,
+        position: &impl TablePosition,
         play: Move,
         budget: u8,
         window: Window,
     ) -> Result<Value> {
-        let mut child = position.clone();
-        child.play_unchecked(play);
-        let budget = if play.is_zeroing() { RULE_PLIES } else { budget - 1 };
+        let rule = self.rule();
+        let budget = if play.is_zeroing() { rule.fresh_budget() } else { rule.spend(budget) };
         let window = Window {
             floor: window.ceiling.after_best_move(),
             ceiling: window.floor.after_best_move(),
         };
-        Ok(self.value(&child, budget, window)?.for_last_mover())
+        Ok(self.value(&position.after(play), budget, window)?.for_last_mover())
     }
 }
 

@@ -1,15 +1,13 @@
 //! Finds a position's cell in its table.
 
-use shakmaty::{Chess, Position};
-
 use super::{
-    Tablebase,
+    OpenTable, Tablebase,
     cache::{Address, BlockCache},
 };
 use crate::{
-    Error, Material, Result, Value,
+    Error, Material, Result, TablePosition, Value,
     format::{FRESH_ROWS, LEAST_BUDGET},
-    index::{Half, Men, Side},
+    index::{Men, Side},
     material::Force,
     row::NO_MATE,
     steps::{self, Step},
@@ -52,28 +50,37 @@ impl Stored<'_> {
 impl Tablebase {
     /// `None` if the table leaves this position to its moves: it stores the other side to move,
     /// or there is a capture en passant.
-    pub(crate) fn stored(&self, position: &Chess) -> Result<Option<Stored<'_>>> {
-        let (board, mover) = (position.board(), position.turn());
+    pub(crate) fn stored(&self, position: &impl TablePosition) -> Result<Option<Stored<'_>>> {
+        let (board, mover) = (position.men(), position.mover());
         if board.occupied() == board.kings() {
             return Ok(Some(Stored::DRAW));
         }
-        let (material, color) =
-            Material::between(Force::on(board, mover), Force::on(board, !mover));
-        let table = self.catalogue.open(material)?;
-        if !table.file.stores(Half::new(material, color), Side::Winner)
-            || position.legal_ep_square().is_some()
+        let [ours, theirs] =
+            [mover, !mover].map(|color| Force::on(board, position.commoner_squares(), color));
+        let table = self.catalogue.holding(Material::between(ours, theirs).0, board)?;
+        if table.file.info.half(Side::Winner).force(Side::Winner) != ours
+            || position.can_take_en_passant()
         {
             return Ok(None);
         }
+        self.stored_in(table, position).map(Some)
+    }
 
+    /// The table holds the position, with the mover's men as its stored colour's.
+    pub(crate) fn stored_in<'a>(
+        &'a self,
+        table: OpenTable<'a>,
+        position: &impl TablePosition,
+    ) -> Result<Stored<'a>> {
+        let (board, mover) = (position.men(), position.mover());
         for (turn, winner) in [(Side::Winner, mover), (Side::Loser, !mover)] {
             let Some((part, (men, losing_king))) =
-                table.file.part(turn).zip(Men::on(board, winner))
+                table.file.part(turn).zip(Men::on(board, position.commoner_squares(), winner))
             else {
                 continue;
             };
             let (pawns, mirror) = men.pawns().folded();
-            let slice = part.find(pawns).ok_or(Error::Missing(material))?;
+            let slice = part.find(pawns).ok_or(Error::Missing(table.file.info.material))?;
             let (row, symmetry) = part.layout.row_of(&men, mirror);
             let lane = symmetry.square(losing_king) as usize;
             let address = Address { table, part, slice, row };
@@ -87,13 +94,13 @@ impl Tablebase {
                 let plies = fresh
                     .plies()
                     .map_or(0, |plies| plies.min(block.settled.max(LEAST_BUDGET).into()));
-                return Ok(Some(Stored {
+                return Ok(Stored {
                     fresh,
                     settled: plies as u8,
                     cell: Some((&self.cache, address, lane)),
-                }));
+                });
             }
         }
-        Ok(Some(Stored::DRAW))
+        Ok(Stored::DRAW)
     }
 }

@@ -5,8 +5,9 @@ use shakmaty::{Bitboard, Square, attacks};
 
 use super::{
     Exits, Frame,
-    falls::{Awake, Layer},
+    falls::Falls,
     journal::Journal,
+    layer::{Awake, Layer},
     winner_moves::{WinnerMove, for_each_winner_move},
 };
 use crate::{
@@ -21,8 +22,15 @@ pub(super) struct Attack<'a> {
     unfolded_offsets: Vec<Vec<u32>>,
 }
 
-/// The least loss found so far for each row of one sheet. Between sheets it is blank.
+/// What one thread needs for a step.
 pub(super) struct Scratch {
+    offers: Offers,
+    /// Takes the falls of a sheet that are on disk.
+    fetched: Falls,
+}
+
+/// The least loss found so far for each row of one sheet. Between sheets it is blank.
+struct Offers {
     /// One spare row at the end takes the blocked moves, which saves a branch.
     least: Vec<Row>,
     /// A byte for each row, not 0 if a move reached it.
@@ -32,9 +40,13 @@ pub(super) struct Scratch {
 impl Scratch {
     pub fn new(layout: &Layout) -> Scratch {
         let rows = layout.sheet_rows() + 1;
-        Scratch { least: vec![Row::NO_MATE; rows], touched: vec![Row::ZERO; rows.div_ceil(64)] }
+        let offers =
+            Offers { least: vec![Row::NO_MATE; rows], touched: vec![Row::ZERO; rows.div_ceil(64)] };
+        Scratch { offers, fetched: Falls::default() }
     }
+}
 
+impl Offers {
     #[inline(always)]
     fn offer<S: Simd>(&mut self, offset: usize, loss: u8x64<S>) {
         let least = &mut self.least[offset];
@@ -44,11 +56,12 @@ impl Scratch {
 }
 
 /// The chunk of `win` that a step updates, and where it reports the falls.
-pub(super) struct Target<'a> {
+pub(super) struct Target<'a, 'b> {
     pub chunk: usize,
     pub win: &'a mut [Row],
-    pub fallen: &'a mut Vec<u32>,
-    pub journal: &'a mut Journal,
+    /// A bit for each row.
+    pub fallen: &'a mut [Bitboard],
+    pub journal: &'a mut Journal<'b>,
 }
 
 /// No legal position is won yet, in the rows from `first` on.
@@ -160,11 +173,9 @@ impl<'a> Attack<'a> {
             men,
             sheet,
             #[inline(always)]
-            |step| {
-                least = least.min(previous.only_row(step.sheet).load(simd).unfolded(step.symmetry))
-            },
+            |step| least = least.min(previous.only_row(simd, step.sheet).unfolded(step.symmetry)),
         );
-        scratch.offer(0, least);
+        scratch.offers.offer(0, least);
     }
 
     #[inline(always)]
@@ -176,7 +187,7 @@ impl<'a> Attack<'a> {
         own: Bitboard,
         scratch: &mut Scratch,
     ) {
-        let (places, rows) = previous.of_sheet(step.sheet);
+        let (places, rows) = previous.of_sheet(step.sheet, &mut scratch.fetched);
         if places.is_empty() {
             return;
         }
@@ -184,18 +195,18 @@ impl<'a> Attack<'a> {
         let blocking = own | attacks::between(step.from, step.to);
         if step.symmetry == Symmetry::IDENTITY {
             for (place, row) in places.iter().zip(rows) {
-                let blocked = place.defenders.intersects(blocking);
+                let blocked = blocking.intersects(place.defenders);
                 let offset = std::hint::select_unpredictable(blocked, spare, place.offset as usize);
-                scratch.offer(offset, row.load(simd));
+                scratch.offers.offer(offset, row.load(simd));
             }
         } else {
             let blocking = step.symmetry.squares(blocking);
             let offsets = &self.unfolded_offsets[step.symmetry.number()];
             for (place, row) in places.iter().zip(rows) {
-                let blocked = place.defenders.intersects(blocking);
+                let blocked = blocking.intersects(place.defenders);
                 let offset = offsets[place.offset as usize] as usize;
                 let offset = std::hint::select_unpredictable(blocked, spare, offset);
-                scratch.offer(offset, row.load(simd).unfolded(step.symmetry));
+                scratch.offers.offer(offset, row.load(simd).unfolded(step.symmetry));
             }
         }
     }
@@ -206,7 +217,7 @@ impl<'a> Attack<'a> {
         for offset in 0..layout.sheet_rows() {
             layout.place(&mut men, Side::Loser, offset);
             if layout.is_position(&men) {
-                scratch.offer(offset, self.exits.best_pawn_move(simd, &men));
+                scratch.offers.offer(offset, self.exits.best_pawn_move(simd, &men));
             }
         }
     }
@@ -224,21 +235,21 @@ impl<'a> Attack<'a> {
         let sheet_rows = self.frame.layout.sheet_rows();
         // The lanes under the winner's men hold the king's captures, and must stay.
         let captures = u8x64::marking(simd, own);
-        for (word, touched) in scratch.touched.iter_mut().enumerate() {
+        for (word, touched) in scratch.offers.touched.iter_mut().enumerate() {
             let touched = !std::mem::replace(touched, Row::ZERO).load(simd).lanes_holding(0);
             for bit in touched {
                 let offset = word * 64 + bit as usize;
                 if offset == sheet_rows {
                     break;
                 }
-                let least = std::mem::replace(&mut scratch.least[offset], Row::NO_MATE);
+                let least = std::mem::replace(&mut scratch.offers.least[offset], Row::NO_MATE);
                 let row = first_row + offset;
                 let old = target.win[row].load(simd);
                 let new = old.min(least.load(simd).saturating_add(1) | captures);
                 let lanes = new.lanes_unlike(old);
                 if lanes.any() {
                     target.win[row] = Row::of(new);
-                    target.fallen.push(row as u32);
+                    target.fallen[row / 64].0 |= 1 << (row % 64);
                     target.journal.record(row, lanes, new);
                 }
             }

@@ -4,9 +4,14 @@ use fearless_simd::{prelude::*, u8x64};
 use once_cell::sync::Lazy;
 use shakmaty::{Bitboard, Square, attacks};
 
-use super::{Exits, Frame, falls::Falls, journal::Journal};
+use super::{
+    Exits, Frame,
+    falls::{Falls, Place},
+    journal::Journal,
+    planes::{Ground, Planes},
+};
 use crate::{
-    index::{Group, Men, Side, piece_attacks, rank_of},
+    index::{Group, Men, Side, piece_attacks},
     row::{Cells, Row},
 };
 
@@ -25,15 +30,6 @@ pub(super) struct Defence<'a> {
     unblocked: &'static [[Row; 64]],
 }
 
-/// What stays the same in a chunk from layer to layer.
-pub(super) struct Ground {
-    first_sheet: usize,
-    /// By row, with the loser to move.
-    legal: Vec<Bitboard>,
-    /// By row, the greatest win after a pawn move. Empty if the loser has none.
-    after_pawn_moves: Vec<Row>,
-}
-
 /// The men of the row at hand. Rows come in order, so its sheet seldom changes.
 struct Cursor {
     sheet: usize,
@@ -49,16 +45,10 @@ impl<'a> Defence<'a> {
     /// Cells where a loser's man shares a square with a winner's hold no position, so they get
     /// the win after that capture: whole rows for the pieces, single lanes for the king.
     #[inline(always)]
-    pub fn prepare<S: Simd>(&self, simd: S, chunk: usize, win: &mut [Row]) -> Ground {
+    pub fn prepare<S: Simd>(&self, simd: S, planes: &mut Planes) {
         let Frame { layout, pawns, .. } = self.frame;
-        let sheets = self.frame.chunk_sheets(chunk);
-        let pawn_rows = if self.exits.has_pawn_moves() { win.len() } else { 0 };
-        let mut ground = Ground {
-            first_sheet: sheets.start,
-            legal: vec![Bitboard::EMPTY; win.len()],
-            after_pawn_moves: vec![Row::ZERO; pawn_rows],
-        };
-        for (within, sheet) in sheets.enumerate() {
+        let Planes { win, ground, .. } = planes;
+        for (within, sheet) in ground.sheets.clone().enumerate() {
             let mut men = layout.sheet_men(pawns, sheet);
             let attackers = men.side(Side::Winner);
             if !layout.is_sheet_used(&men, sheet) || attackers.intersects(pawns.of(Side::Loser)) {
@@ -70,7 +60,7 @@ impl<'a> Defence<'a> {
             for (offset, row) in rows.iter_mut().enumerate() {
                 layout.place(&mut men, Side::Loser, offset);
                 if layout.is_position(&men) {
-                    ground.legal[first_row + offset] = men.legal_lanes(Side::Loser);
+                    ground.legal[first_row + offset] = men.legal_lanes(Side::Loser).0;
                     if let Some(after) = ground.after_pawn_moves.get_mut(first_row + offset) {
                         *after = Row::of(self.exits.best_pawn_move(simd, &men));
                     }
@@ -88,23 +78,16 @@ impl<'a> Defence<'a> {
                 }
             }
         }
-        ground
     }
 
     #[inline(always)]
-    pub fn find_checkmates<S: Simd>(
-        &self,
-        simd: S,
-        ground: &Ground,
-        win: &[Row],
-        loss: &mut [Row],
-        journal: &mut Journal,
-    ) {
+    pub fn find_checkmates<S: Simd>(&self, simd: S, planes: &mut Planes, journal: &mut Journal) {
+        let Planes { win, loss, ground } = planes;
         let mut cursor = self.cursor(ground);
         for (row, loss) in loss.iter_mut().enumerate() {
             *loss = Row::NO_MATE;
             // Legal for the loser to move in but not for the winner: the loser is in check.
-            let checks = ground.legal[row] & win[row].load(simd).lanes_holding(0);
+            let checks = Bitboard(ground.legal[row]) & win[row].load(simd).lanes_holding(0);
             if checks.is_empty() {
                 continue;
             }
@@ -119,31 +102,26 @@ impl<'a> Defence<'a> {
 
     /// Looks again at the rows with a move to one of the `fallen` wins; at all, given `None`.
     #[inline(always)]
-    #[expect(clippy::too_many_arguments, reason = "borrows of separate parts of a chunk")]
     pub fn step<S: Simd>(
         &self,
         simd: S,
-        ground: &Ground,
-        win: &[Row],
-        fallen: Option<&[u32]>,
-        loss: &mut [Row],
+        planes: &mut Planes,
+        fallen: Option<&[Bitboard]>,
         journal: &mut Journal,
         falls: &mut Falls,
     ) {
-        let stirred = match fallen {
-            Some([]) => return,
-            Some(fallen) => self.rows_with_a_move_to(fallen, win.len()),
-            None => vec![Bitboard::FULL; win.len() / 64],
-        };
+        let Planes { win, loss, ground } = planes;
+        let stirred = fallen.and_then(|fallen| self.rows_with_a_move_to(fallen));
+        let stirred = stirred.unwrap_or_else(|| vec![Bitboard::FULL; win.len().div_ceil(64)]);
         let mut cursor = self.cursor(ground);
         for (word, rows) in stirred.into_iter().enumerate() {
             for bit in rows {
                 let row = word * 64 + bit as usize;
-                if ground.legal[row].is_empty() {
+                let Some(&legal @ 1..) = ground.legal.get(row) else {
                     continue;
-                }
+                };
                 let old = loss[row].load(simd);
-                let ceiling = old & u8x64::marking(simd, ground.legal[row]);
+                let ceiling = old & u8x64::marking(simd, Bitboard(legal));
                 let Some((lanes, greatest)) = self.undercut(ground, win, row, ceiling, &mut cursor)
                 else {
                     continue;
@@ -154,31 +132,33 @@ impl<'a> Defence<'a> {
                     let new = old.replacing(lanes, greatest);
                     loss[row] = Row::of(new);
                     journal.record(row, lanes, new);
-                    let defenders = cursor.men.pieces(Side::Loser);
-                    falls.push(cursor.sheet, cursor.offset, defenders, Row::of(new));
+                    let place = Place::of(self.frame.layout, &cursor.men, cursor.offset);
+                    falls.push(cursor.sheet, place, Row::of(new));
                 }
             }
         }
     }
 
-    /// A bit for each row. It ignores blockers, so it may have too many.
+    /// A bit for each row, or `None` for all. It ignores blockers, so it may have too many.
     #[inline(always)]
-    fn rows_with_a_move_to(&self, fallen: &[u32], rows: usize) -> Vec<Bitboard> {
+    fn rows_with_a_move_to(&self, fallen: &[Bitboard]) -> Option<Vec<Bitboard>> {
         let layout = self.frame.layout;
         let groups = layout.groups(Side::Loser);
         let is_one_word = matches!(groups, [] | [Group { men: 1, .. }]);
-        if !is_one_word && fallen.len() * 8 > rows {
-            return vec![Bitboard::FULL; rows / 64];
+        if !is_one_word && fallen.iter().map(|rows| rows.count()).sum::<usize>() > fallen.len() * 8
+        {
+            return None;
         }
-        let mut stirred = vec![Bitboard::EMPTY; rows / 64];
+        let mut stirred = fallen.to_vec();
         let mut men = Men::new(Square::A1, self.frame.pawns);
-        for &row in fallen {
-            let row = row as usize;
-            stirred[row / 64].0 |= 1 << (row % 64);
+        let words = fallen.iter().enumerate().filter(|_| !groups.is_empty());
+        for row in
+            words.flat_map(|(word, rows)| rows.into_iter().map(move |bit| word * 64 + bit as usize))
+        {
             layout.place(&mut men, Side::Loser, layout.split_row(row).1);
             for group in groups {
                 let set = men[(Side::Loser, group.kind)];
-                let base = row - rank_of(set) * group.stride;
+                let base = row - group.part(set);
                 for from in set {
                     let targets = piece_attacks(group.kind, from, Bitboard::EMPTY) & !set;
                     if group.men == 1 && group.stride == 1 {
@@ -186,13 +166,13 @@ impl<'a> Defence<'a> {
                         continue;
                     }
                     for to in targets {
-                        let other = base + rank_of(set.without(from).with(to)) * group.stride;
+                        let other = base + group.part(set.without(from).with(to));
                         stirred[other / 64].0 |= 1 << (other % 64);
                     }
                 }
             }
         }
-        stirred
+        Some(stirred)
     }
 
     #[inline(always)]
@@ -200,7 +180,7 @@ impl<'a> Defence<'a> {
         Cursor {
             sheet: 0,
             offset: 0,
-            men: self.frame.layout.sheet_men(self.frame.pawns, ground.first_sheet),
+            men: self.frame.layout.sheet_men(self.frame.pawns, ground.sheets.start),
         }
     }
 
@@ -227,7 +207,7 @@ impl<'a> Defence<'a> {
 
         let (sheet, offset) = layout.split_row(row);
         if sheet != cursor.sheet && layout.sheet_rows() > 1 {
-            cursor.men = layout.sheet_men(self.frame.pawns, ground.first_sheet + sheet);
+            cursor.men = layout.sheet_men(self.frame.pawns, ground.sheets.start + sheet);
         }
         (cursor.sheet, cursor.offset) = (sheet, offset);
         let men = &mut cursor.men;
@@ -236,11 +216,11 @@ impl<'a> Defence<'a> {
 
         for group in layout.groups(Side::Loser) {
             let set = men[(Side::Loser, group.kind)];
-            let base = row - rank_of(set) * group.stride;
+            let base = row - group.part(set);
             for from in set {
                 let (rest, unblocked) = (set.without(from), &self.unblocked[from as usize]);
                 for to in piece_attacks(group.kind, from, occupied) & open {
-                    let after = win[base + rank_of(rest.with(to)) * group.stride].load(simd);
+                    let after = win[base + group.part(rest.with(to))].load(simd);
                     greatest = greatest.max(after & unblocked[to as usize].load(simd));
                 }
                 lanes = greatest.max(ceiling).lanes_unlike(greatest);

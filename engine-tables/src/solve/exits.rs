@@ -4,20 +4,21 @@
 use std::sync::Arc;
 
 use fearless_simd::{Simd, prelude::*, u8x64};
-use shakmaty::{Bitboard, Square};
+use shakmaty::Square;
 
 use super::pawn_moves::PawnMove;
 use crate::{
     Result,
-    index::{Layout, Men, Side, Slice, Symmetry},
+    index::{Half, Layout, Men, Side, Slice, Symmetry},
     material::Kind,
-    row::{Cells, Row, Rows},
+    row::{Cells, Row},
+    space::Slab,
 };
 
 /// One side's values at clock 0 in a finished slice.
 pub(crate) struct Finished {
     pub layout: Arc<Layout>,
-    pub rows: Rows,
+    pub rows: Slab,
 }
 
 /// Finds a finished slice, given with its pawns folded, and the side to move in it.
@@ -29,18 +30,25 @@ pub(super) struct Child {
     mirror: Symmetry,
 }
 
-impl Child {
-    pub fn new(slice: Slice, turn: Side, supply: &mut Supply) -> Result<Child> {
-        let (pawns, mirror) = slice.pawns.folded();
-        let finished = supply(Slice { pawns, ..slice }, turn)?;
-        Ok(Child { finished, mirror })
-    }
+/// Finds the slices that the moves of one half lead to.
+pub(super) struct Children<'a, 'b> {
+    parent: Half,
+    supply: &'a mut Supply<'b>,
+}
 
+impl Children<'_, '_> {
+    pub fn find(&mut self, slice: Slice, turn: Side) -> Result<Child> {
+        let (slice, mirror) = slice.as_child_of(self.parent);
+        Ok(Child { finished: (self.supply)(slice, turn)?, mirror })
+    }
+}
+
+impl Child {
     /// The row of these pieces. The pawns are the child's own, whatever `men` says.
     #[inline(always)]
     pub fn row<S: Simd>(&self, simd: S, men: &Men) -> u8x64<S> {
         let (row, symmetry) = self.finished.layout.row_of(men, self.mirror);
-        self.finished.rows[row].load(simd).unfolded(symmetry)
+        self.finished.rows.row(row).load(simd).unfolded(symmetry)
     }
 
     /// Fills one lane of a parent's sheet from the child's sheet of `men`, in the rows that
@@ -51,18 +59,18 @@ impl Child {
         parent: &Layout,
         mut men: Men,
         lane: Square,
-        legal: &[Bitboard],
+        legal: &[u64],
         sheet: &mut [Row],
     ) {
         let Finished { layout, rows } = &*self.finished;
         let (source, symmetry) = layout.sheet_of(&men, self.mirror);
-        let source = &rows[source * layout.sheet_stride..];
+        let source = source * layout.sheet_stride;
         let source_lane = symmetry.square(lane) as usize;
-        for (offset, (row, legal)) in sheet.iter_mut().zip(legal).enumerate() {
-            if legal.any() {
+        for (offset, (row, &legal)) in sheet.iter_mut().zip(legal).enumerate() {
+            if legal != 0 {
                 parent.place(&mut men, Side::Loser, offset);
                 let turned = layout.placement_of(&men, Side::Loser, symmetry);
-                row.0[lane as usize] = source[turned].0[source_lane];
+                row.0[lane as usize] = rows.row(source + turned).0[source_lane];
             }
         }
     }
@@ -78,22 +86,22 @@ pub(crate) struct Exits {
 
 impl Exits {
     pub fn new(slice: Slice, mover: Side, supply: &mut Supply) -> Result<Exits> {
-        let victim = !mover;
+        let (victim, children) = (!mover, &mut Children { parent: slice.half, supply });
         let mut piece_captures = Vec::new();
         for kind in slice.half.force(victim).kinds().filter(|&kind| kind != Kind::Pawn) {
             let after = slice.without_piece(victim, kind);
-            piece_captures.push((kind, Child::new(after, victim, supply)?));
+            piece_captures.push((kind, children.find(after, victim)?));
         }
         let mut pawn_captures = Vec::new();
         for square in slice.pawns.of(victim) {
             let after = slice.without_pawn(victim, square);
-            pawn_captures.push((square, Child::new(after, victim, supply)?));
+            pawn_captures.push((square, children.find(after, victim)?));
         }
         Ok(Exits {
             mover,
             piece_captures,
             pawn_captures,
-            pawn_moves: PawnMove::all(slice, mover, supply)?,
+            pawn_moves: PawnMove::all(slice, mover, children)?,
         })
     }
 

@@ -3,7 +3,7 @@
 use fearless_simd::{prelude::*, u8x64};
 use shakmaty::{Bitboard, Color, Rank, Square, attacks};
 
-use super::exits::{Child, Supply};
+use super::exits::{Child, Children};
 use crate::{
     Result,
     index::{Men, Side, Slice, piece_attacks},
@@ -26,7 +26,7 @@ pub(super) struct PawnMove {
 }
 
 impl PawnMove {
-    pub fn all(slice: Slice, mover: Side, supply: &mut Supply) -> Result<Vec<PawnMove>> {
+    pub fn all(slice: Slice, mover: Side, children: &mut Children) -> Result<Vec<PawnMove>> {
         let mut moves = Vec::new();
         for from in slice.pawns.of(mover) {
             for (to, victim) in targets(slice, mover, from) {
@@ -38,7 +38,7 @@ impl PawnMove {
                 };
                 let passed = attacks::between(from, to);
                 let promotes = Bitboard::BACKRANKS.contains(to);
-                for &becomes in if promotes { &Kind::PIECES[..] } else { &[Kind::Pawn] } {
+                for &becomes in if promotes { &Kind::PROMOTIONS[..] } else { &[Kind::Pawn] } {
                     moves.push(PawnMove {
                         mover,
                         from,
@@ -46,8 +46,8 @@ impl PawnMove {
                         victim,
                         becomes,
                         passed,
-                        child: Child::new(lifted.with(mover, becomes, to), !mover, supply)?,
-                        en_passant: en_passant_replies(lifted, mover, passed, supply)?,
+                        child: children.find(lifted.with(mover, becomes, to), !mover)?,
+                        en_passant: en_passant_replies(lifted, mover, passed, children)?,
                     });
                 }
             }
@@ -126,7 +126,7 @@ fn en_passant_replies(
     lifted: Slice,
     mover: Side,
     passed: Bitboard,
-    supply: &mut Supply,
+    children: &mut Children,
 ) -> Result<Vec<Child>> {
     let Some(passed) = passed.first() else {
         return Ok(Vec::new());
@@ -134,7 +134,7 @@ fn en_passant_replies(
     let takers = attacks::pawn_attacks(mover.color(), passed) & lifted.pawns.of(!mover);
     let replies = takers.into_iter().map(|taker| {
         let after = lifted.without_pawn(!mover, taker).with(!mover, Kind::Pawn, passed);
-        Child::new(after, mover, supply)
+        children.find(after, mover)
     });
     replies.collect()
 }
@@ -205,7 +205,7 @@ mod tests {
                 .position::<Chess>(CastlingMode::Standard)
                 .or_else(PositionError::ignore_impossible_check);
             if let Ok(position) = position {
-                let (men, king) = Men::on(position.board(), Color::White).unwrap();
+                let (men, king) = Men::on(position.board(), Bitboard::EMPTY, Color::White).unwrap();
                 assert_eq!(
                     stalemates(&men, king.into()).any(),
                     position.is_stalemate(),

@@ -2,7 +2,7 @@
 
 use shakmaty::{Square, attacks};
 
-use crate::index::{Layout, Men, Side, Symmetry, piece_attacks, rank_of};
+use crate::index::{Layout, Men, Side, Symmetry, piece_attacks};
 
 #[derive(Clone, Copy)]
 pub(super) struct WinnerMove {
@@ -35,19 +35,19 @@ pub(super) fn for_each_winner_move(
     let twin = layout.has_twin(men.king).then(|| layout.sheet_under(men, Symmetry::TRANSPOSE));
     for group in layout.groups(Side::Winner) {
         let set = men[(Side::Winner, group.kind)];
-        let base = sheet - rank_of(set) * group.stride;
-        let twin_base = twin.map(|twin| twin - rank_of(set.flip_diagonal()) * group.stride);
+        let base = sheet - group.part(set);
+        let twin_base = twin.map(|twin| twin - group.part(set.flip_diagonal()));
         for from in set {
             let rest = set.without(from);
             for to in piece_attacks(group.kind, from, occupied) & open {
                 let mut step = WinnerMove {
                     from,
                     to,
-                    sheet: base + rank_of(rest.with(to)) * group.stride,
+                    sheet: base + group.part(rest.with(to)),
                     symmetry: Symmetry::IDENTITY,
                 };
                 if let Some(base) = twin_base {
-                    let twin = base + rank_of(rest.with(to).flip_diagonal()) * group.stride;
+                    let twin = base + group.part(rest.with(to).flip_diagonal());
                     if twin < step.sheet {
                         (step.sheet, step.symmetry) = (twin, Symmetry::TRANSPOSE);
                     }

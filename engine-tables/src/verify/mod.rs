@@ -5,19 +5,20 @@
 //! advancement and on the plies left.
 
 mod positions;
+mod worth;
 
 use rayon::prelude::*;
-use shakmaty::{Chess, Move, Position};
+use shakmaty::{Chess, Move};
 
-use crate::{
-    Clock, Error, Material, Result, Tablebase, Value,
-    format::LEAST_BUDGET,
-    probe::{Stored, Window},
-    value::RULE_PLIES,
+use self::{
+    positions::{Placeable, Placements},
+    worth::{CLOCKLESS, FROM_LADDERS, Worth},
 };
-
-/// From this budget up, the ladders two plies on are stored. Below it they are searched for.
-const FROM_LADDERS: usize = LEAST_BUDGET as usize + 2;
+use crate::{
+    Clock, CommonerPosition, Error, Material, Result, Rule, TablePosition, Tablebase, Value,
+    format::LEAST_BUDGET,
+    probe::{OpenTable, Window},
+};
 
 /// Which positions of a table to check.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,24 +40,39 @@ impl Tablebase {
     /// Returns how many positions it checked. A cache that holds the whole table makes it fast.
     pub fn verify(&self, material: Material, coverage: Coverage) -> Result<u64> {
         self.check_checksums(material)?;
-        let turn = self.stored_turn(material)?;
-        let check = |position: Chess| self.check(&position);
+        let table = self.open(material)?;
+        match material.has_commoner() {
+            true => self.check_all::<CommonerPosition>(table, coverage),
+            false => self.check_all::<Chess>(table, coverage),
+        }
+    }
+
+    fn check_all<P: Placeable>(&self, table: OpenTable, coverage: Coverage) -> Result<u64> {
+        let check = |position: P| {
+            let checked = match self.rule() {
+                Rule::Fifty => self.check::<101>(table, &position),
+                Rule::SeventyFive => self.check::<151>(table, &position),
+                Rule::None => self.check::<CLOCKLESS>(table, &position),
+            };
+            checked.map(|()| 1)
+        };
+        let placements = Placements::new(table.file.info.material, table.file.info.stored);
         match coverage {
             Coverage::Sample { positions, seed } => {
-                positions::sample(material, turn, positions, seed).map(check).sum()
+                placements.sample(positions, seed).map(check).sum()
             }
-            Coverage::Full => positions::all(material, turn).map(check).sum(),
+            Coverage::Full => placements.all().map(check).sum(),
         }
     }
 
     /// No move may be worth more than the ladder claims, and at each clock one must be worth that.
-    /// Returns 1 if the table stores the position, as it does all that it is asked about.
-    fn check(&self, position: &Chess) -> Result<u64> {
-        let Some(stored) = self.stored(position)? else {
-            return Ok(0);
-        };
-        let claim = Worth::stored(&stored, position)?;
-        let moves = position.legal_moves();
+    fn check<const BUDGETS: usize>(
+        &self,
+        table: OpenTable,
+        position: &impl TablePosition,
+    ) -> Result<()> {
+        let claim = Worth::<BUDGETS>::stored(&self.stored_in(table, position)?, position)?;
+        let moves = position.moves();
         let mut best = Worth::before_any_move(position, moves.is_empty());
         let mut refutation = None;
         for play in moves {
@@ -65,49 +81,49 @@ impl Tablebase {
             best.raise(&worth);
         }
         let wrong_at = |budget: usize| {
-            let clock = Clock::new(u32::from(RULE_PLIES) - budget as u32);
-            Error::inconsistent(position, clock, Worth::value(claim.0[budget]))
+            let clock = Clock::new((BUDGETS - 1 - budget) as u32);
+            Error::inconsistent(position, clock, claim.at(budget))
         };
-        if let Some(budget) = (FROM_LADDERS..best.0.len()).rfind(|&b| best.0[b] != claim.0[b]) {
+        if let Some(budget) = best.differs_at(&claim) {
             return Err(wrong_at(budget));
         }
 
-        let claimed = |budget: usize| Worth::value(claim.0[budget]);
-        for budget in (usize::from(LEAST_BUDGET)..FROM_LADDERS).rev() {
+        for budget in
+            (usize::from(LEAST_BUDGET)..FROM_LADDERS).rev().filter(|_| BUDGETS != CLOCKLESS)
+        {
             // With one ply less, a draw stays a draw, and a mate that still fits stays as it is.
-            let proven = claimed(budget + 1);
+            let proven = claim.at(budget + 1);
             let found = match proven.plies() {
                 Some(plies) if plies as usize > budget => {
-                    let window = Window::between(claimed(budget), proven.max(Value::Draw));
+                    let window = Window::between(claim.at(budget), proven.max(Value::Draw));
                     self.value_by_moves(position, budget as u8, window)?
                 }
                 _ => proven,
             };
-            if found != claimed(budget) {
+            if found != claim.at(budget) {
                 return Err(wrong_at(budget));
             }
         }
-        Ok(1)
+        Ok(())
     }
 
     /// What a move is worth to the mover. Given the claim and the best move so far, it stops as
     /// soon as the replies seen show that the move can neither break the claim nor help to prove it.
-    fn move_worth(
+    fn move_worth<const BUDGETS: usize>(
         &self,
-        position: &Chess,
+        position: &impl TablePosition,
         play: Move,
-        mut beside: Option<Beside>,
-    ) -> Result<Worth> {
-        let mut child = position.clone();
-        child.play_unchecked(play);
-        let for_mover = |reply: &Worth| reply.for_last_mover(play.is_zeroing());
+        mut beside: Option<Beside<BUDGETS>>,
+    ) -> Result<Worth<BUDGETS>> {
+        let child = position.after(play);
+        let for_mover = |reply: &Worth<BUDGETS>| reply.for_last_mover(play.is_zeroing());
         if let Some(stored) = self.stored(&child)? {
             return Ok(match play.is_zeroing() {
                 true => for_mover(&Worth::constant(stored.fresh)),
                 false => for_mover(&Worth::stored(&stored, &child)?),
             });
         }
-        let mut replies = child.legal_moves();
+        let mut replies = child.moves();
         let refutation = beside.as_ref().and_then(|beside| *beside.refutation);
         if let Some(at) = replies.iter().position(|&reply| Some(reply) == refutation) {
             replies.swap(0, at);
@@ -127,90 +143,9 @@ impl Tablebase {
 }
 
 /// What is known of a position while its moves are gone through.
-struct Beside<'a> {
-    claim: &'a Worth,
-    best: &'a Worth,
+struct Beside<'a, const BUDGETS: usize> {
+    claim: &'a Worth<BUDGETS>,
+    best: &'a Worth<BUDGETS>,
     /// The reply that last showed a move to be idle. It often does for the next.
     refutation: &'a mut Option<Move>,
-}
-
-/// A value at each budget, as a number that grows with the side to move's prospects:
-/// 0 for a draw, and `MATE` less the plies to mate, or its negative.
-#[derive(Clone)]
-struct Worth([i16; RULE_PLIES as usize + 1]);
-
-const MATE: i16 = 10_000;
-
-impl Worth {
-    fn number(value: Value) -> i16 {
-        match value {
-            Value::Win(moves) => MATE - (2 * moves as i16 - 1),
-            Value::Draw => 0,
-            Value::Loss(moves) => 2 * moves as i16 - MATE,
-        }
-    }
-
-    fn value(number: i16) -> Value {
-        match number {
-            1.. => Value::Win((MATE - number + 1) as u16 / 2),
-            0 => Value::Draw,
-            _ => Value::Loss((MATE + number) as u16 / 2),
-        }
-    }
-
-    fn constant(value: Value) -> Worth {
-        Worth([Worth::number(value); _])
-    }
-
-    /// Reads the ladder, and holds it against the shortcut that probes take past it.
-    fn stored(stored: &Stored, position: &Chess) -> Result<Worth> {
-        let mut worth = Worth::constant(Value::Draw);
-        stored.read_ladder(|turn, steps| {
-            let mut end = worth.0.len();
-            for step in steps {
-                let start = end.min(step.budget.into());
-                worth.0[start..end].fill(Worth::number(turn.value(step.moves)));
-                end = start;
-            }
-        })?;
-        match worth.0.get(usize::from(stored.settled.max(LEAST_BUDGET))) {
-            Some(&number) if number == Worth::number(stored.fresh) => Ok(worth),
-            _ => Err(Error::inconsistent(position, Clock::ZERO, stored.fresh)),
-        }
-    }
-
-    /// The worst there is, unless it is stalemate.
-    fn before_any_move(position: &Chess, has_no_move: bool) -> Worth {
-        Worth::constant(if has_no_move && !position.is_check() {
-            Value::Draw
-        } else {
-            Value::CHECKMATED
-        })
-    }
-
-    fn raise(&mut self, other: &Worth) {
-        for (mine, &theirs) in self.0.iter_mut().zip(&other.0) {
-            *mine = theirs.max(*mine);
-        }
-    }
-
-    fn for_last_mover(&self, zeroing: bool) -> Worth {
-        let earlier = |number: i16| number.signum() - number;
-        let mut worth = Worth([earlier(self.0[usize::from(RULE_PLIES)]); _]);
-        if !zeroing {
-            for (mine, &theirs) in worth.0[1..].iter_mut().zip(&self.0) {
-                *mine = earlier(theirs);
-            }
-        }
-        worth
-    }
-
-    /// Whether a move worth at most this is below the claim, or no better than `best`, everywhere.
-    fn is_idle(&self, claim: &Worth, best: &Worth) -> bool {
-        let numbers = self.0[FROM_LADDERS..]
-            .iter()
-            .zip(&claim.0[FROM_LADDERS..])
-            .zip(&best.0[FROM_LADDERS..]);
-        numbers.fold(true, |idle, ((most, claim), best)| idle & ((most < claim) | (most <= best)))
-    }
 }

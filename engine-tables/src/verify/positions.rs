@@ -1,78 +1,103 @@
-//! The legal positions of a material, found without the index.
+//! The legal positions of a table, found without the index.
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use shakmaty::{
-    Board, CastlingMode, Chess, Color, File, Piece, PositionError, Role, Setup, Square,
+use shakmaty::{Bitboard, Board, CastlingMode, Chess, Color, File, PositionError, Setup, Square};
+
+use crate::{
+    CommonerPosition, Material, TablePosition,
+    material::{Kind, Scope},
 };
 
-use crate::Material;
-
-/// Every position up to mirroring and turning, with like men in one order.
-pub(super) fn all(material: Material, turn: Color) -> impl ParallelIterator<Item = Chess> {
-    let pieces = pawns_first(material);
-    let pawnless = material.pawns() == 0;
-    let placements = 1u64 << (6 * pieces.len());
-    (0..placements).into_par_iter().filter_map(move |placement| {
-        let square = |man: usize| square_of(placement, pieces.len(), man);
-        let king = square(material.pawns());
-        let folded =
-            king.file() <= File::D && (!pawnless || king.rank() as u8 <= king.file() as u8);
-        let mut pairs = pieces.windows(2).enumerate();
-        let wanted =
-            folded && pairs.all(|(man, pair)| pair[0] != pair[1] || square(man) < square(man + 1));
-        wanted.then(|| position(&pieces, placement, turn))?
-    })
+pub(super) trait Placeable: TablePosition {
+    /// `None` if it is not legal.
+    fn place(board: Board, commoners: Bitboard, turn: Color) -> Option<Self>;
 }
 
-/// Random placements, each with the black king all along two ranks. Positions that close share
-/// their blocks, which makes checking them several times faster.
-pub(super) fn sample(
-    material: Material,
-    turn: Color,
-    count: usize,
-    seed: u64,
-) -> impl ParallelIterator<Item = Chess> {
-    const KING_SQUARES: u64 = 16;
-    let pieces = pawns_first(material);
-    let black_king = 6 * (pieces.len() - material.pawns() - 2);
-    let mut random = fastrand::Rng::with_seed(seed);
-    let (mut placements, mut drawn) = (Vec::new(), FxHashSet::default());
-    let all = 1 << (6 * pieces.len());
-    while placements.len() < count && (drawn.len() as u64) < all / KING_SQUARES {
-        let first = random.u64(..all) & !((KING_SQUARES - 1) << black_king);
-        if drawn.insert(first) {
-            let beside = (0..KING_SQUARES).map(|step| first | step << black_king);
-            placements
-                .extend(beside.filter(|&placement| position(&pieces, placement, turn).is_some()));
-        }
+impl Placeable for Chess {
+    fn place(board: Board, _: Bitboard, turn: Color) -> Option<Chess> {
+        let setup = Setup { board, turn, ..Setup::empty() };
+        // The tables hold positions that no game can reach, too.
+        setup.position(CastlingMode::Standard).or_else(PositionError::ignore_impossible_check).ok()
     }
-    placements.truncate(count);
-    placements.sort_by_key(|placement| placement & !((KING_SQUARES - 1) << black_king));
-    placements.into_par_iter().filter_map(move |placement| position(&pieces, placement, turn))
 }
 
-/// The pawns, the white king, the black king, and the rest.
-fn pawns_first(material: Material) -> Vec<Piece> {
-    let mut pieces: Vec<Piece> = material.pieces().collect();
-    pieces.sort_by_key(|piece| piece.role != Role::Pawn);
-    pieces
+impl Placeable for CommonerPosition {
+    fn place(board: Board, commoners: Bitboard, turn: Color) -> Option<CommonerPosition> {
+        CommonerPosition::new(Setup { board, turn, ..Setup::empty() }, commoners).ok()
+    }
 }
 
 /// A placement has six bits a man, the first man's highest.
-fn square_of(placement: u64, men: usize, man: usize) -> Square {
-    Square::new((placement >> (6 * (men - 1 - man))) as u32 % 64)
+pub(super) struct Placements {
+    material: Material,
+    turn: Color,
+    /// The pawns, the white king, the black king, and the rest. A king has no kind.
+    men: Vec<(Color, Option<Kind>)>,
 }
 
-fn position(pieces: &[Piece], placement: u64, turn: Color) -> Option<Chess> {
-    let mut board = Board::empty();
-    for (man, &piece) in pieces.iter().enumerate() {
-        board.set_piece_at(square_of(placement, pieces.len(), man), piece);
+impl Placements {
+    pub fn new(material: Material, turn: Color) -> Placements {
+        let others = |color| material.force(color).each_man().map(move |kind| (color, Some(kind)));
+        let kings = Color::ALL.into_iter().map(|color| (color, None));
+        let mut men: Vec<_> = kings.chain(Color::ALL.into_iter().flat_map(others)).collect();
+        men.sort_by_key(|&(_, kind)| kind != Some(Kind::Pawn));
+        Placements { material, turn, men }
     }
-    if board.occupied().count() < pieces.len() {
-        return None;
+
+    /// Every position up to mirroring and turning, with like men in one order.
+    pub fn all<P: Placeable>(&self) -> impl ParallelIterator<Item = P> {
+        let pawns = self.material.pawns();
+        (0..self.count()).into_par_iter().filter_map(move |placement| {
+            let square = |man: usize| self.square(placement, man);
+            let king = square(pawns);
+            let folded =
+                king.file() <= File::D && (pawns > 0 || king.rank() as u8 <= king.file() as u8);
+            let mut pairs = self.men.windows(2).enumerate();
+            let wanted = folded
+                && pairs.all(|(man, pair)| pair[0] != pair[1] || square(man) < square(man + 1));
+            wanted.then(|| self.position(placement))?
+        })
     }
-    let setup = Setup { board, turn, ..Setup::empty() };
-    // The tables hold positions that no game can reach, too.
-    setup.position(CastlingMode::Standard).or_else(PositionError::ignore_impossible_check).ok()
+
+    /// Random placements, each with the black king all along two ranks. Positions that close share
+    /// their blocks, which makes checking them several times faster.
+    pub fn sample<P: Placeable>(&self, count: usize, seed: u64) -> impl ParallelIterator<Item = P> {
+        const KING_SQUARES: u64 = 16;
+        let black_king = 6 * (self.men.len() - self.material.pawns() - 2);
+        let first_of = |placement: u64| placement & !((KING_SQUARES - 1) << black_king);
+        let mut random = fastrand::Rng::with_seed(seed);
+        let (mut placements, mut drawn) = (Vec::new(), FxHashSet::default());
+        while placements.len() < count && (drawn.len() as u64) < self.count() / KING_SQUARES {
+            let first = first_of(random.u64(..self.count()));
+            if drawn.insert(first) {
+                let beside = (0..KING_SQUARES).map(|step| first | step << black_king);
+                placements
+                    .extend(beside.filter(|&placement| self.position::<P>(placement).is_some()));
+            }
+        }
+        placements.truncate(count);
+        placements.sort_by_key(|&placement| first_of(placement));
+        placements.into_par_iter().filter_map(|placement| self.position(placement))
+    }
+
+    fn count(&self) -> u64 {
+        1 << (6 * self.men.len())
+    }
+
+    fn square(&self, placement: u64, man: usize) -> Square {
+        Square::new((placement >> (6 * (self.men.len() - 1 - man))) as u32 % 64)
+    }
+
+    fn position<P: Placeable>(&self, placement: u64) -> Option<P> {
+        let (mut board, mut commoners) = (Board::empty(), Bitboard::EMPTY);
+        for (man, &(color, kind)) in self.men.iter().enumerate() {
+            let square = self.square(placement, man);
+            board.set_piece_at(square, kind.map_or(color.king(), |kind| kind.role().of(color)));
+            commoners.set(square, kind == Some(Kind::Commoner));
+        }
+        let is_held = board.occupied().count() == self.men.len()
+            && Scope::of(&board).and_wider().any(|scope| scope == self.material.scope());
+        is_held.then(|| P::place(board, commoners, self.turn))?
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::{fs, num::NonZeroUsize, path::Path, thread};
 
-use clockmate_tables::{Builder, Error, Material, Progress};
+use clockmate_tables::{Builder, Error, Estimate, Material, Progress};
 
 use crate::{FOLDER, copy_of, file, material};
 
@@ -34,6 +34,31 @@ fn the_bytes_depend_on_neither_threads_nor_instructions() {
         build(&Builder::new(&folder).portable().threads(NonZeroUsize::new(threads).unwrap()), name);
         assert_same_files(folder.path(), name);
     }
+}
+
+#[test]
+fn the_bytes_are_the_same_however_much_goes_to_disk() {
+    const THREADS: NonZeroUsize = NonZeroUsize::new(2).unwrap();
+    for (name, spare_mebibytes) in
+        [("KBBvK", 0), ("KQvKR", 0), ("KQvKR", 7), ("KPvKP", 0), ("KRvKP", 12)]
+    {
+        let folder = copy_of(name);
+        fs::remove_file(file(folder.path(), name)).unwrap();
+        let least = Estimate::of(material(name)).least_memory(THREADS.get());
+        let builder = Builder::new(&folder).threads(THREADS);
+        let refused = builder.clone().memory(least - 1).build(&[material(name)], |_| {});
+        assert!(matches!(refused, Err(Error::TooLittleMemory { .. })));
+        build(&builder.memory(least + (spare_mebibytes << 20)), name);
+        assert_same_files(folder.path(), name);
+    }
+}
+
+#[test]
+fn a_table_built_alone_names_the_one_it_lacks() {
+    let folder = tempfile::tempdir().unwrap();
+    let builder = Builder::new(&folder);
+    let built = builder.carry_out(&builder.plan_alone(&[material("KQQvK")]).unwrap(), |_| {});
+    assert!(matches!(built, Err(Error::Missing(missing)) if missing == material("KQvK")));
 }
 
 #[test]
@@ -77,7 +102,8 @@ fn builds_in_one_folder_share_the_work() {
 fn a_full_disk_leaves_no_table_and_the_next_build_carries_on() {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join(".building")).unwrap();
-    std::os::unix::fs::symlink("/dev/full", folder.path().join(".building/KRvK.partial")).unwrap();
+    std::os::unix::fs::symlink("/dev/full", folder.path().join(".building/KRvK.dtm50.partial"))
+        .unwrap();
     let builder = Builder::new(&folder);
     let error = builder.build(&[material("KPvK")], |_| {}).unwrap_err();
     assert!(

@@ -3,10 +3,10 @@
 use std::{collections::BTreeMap, sync::Mutex, thread};
 
 use clockmate_tables::{Clock, Coverage, Material};
-use shakmaty::{Board, Chess, Color, EnPassantMode, Position, Role, Setup, Square};
+use shakmaty::{Board, Chess, EnPassantMode, Position, Role};
 
 use crate::{
-    TABLES, material, position,
+    TABLES, material, position, random_position,
     reference::{Reference, Sample, legal},
 };
 
@@ -21,20 +21,6 @@ fn disguised(position: &Chess, random: &mut fastrand::Rng) -> Chess {
     let allowed = if setup.board.pawns().any() { 1 } else { 3 };
     flips.iter().take(allowed).filter(|_| random.bool()).for_each(|flip| flip(&mut setup.board));
     legal(setup).unwrap()
-}
-
-fn random_position(material: Material, random: &mut fastrand::Rng) -> Chess {
-    loop {
-        let mut setup = Setup { turn: Color::from_white(random.bool()), ..Setup::empty() };
-        material
-            .pieces()
-            .for_each(|piece| setup.board.set_piece_at(Square::ALL[random.usize(..64)], piece));
-        if let Some(position) =
-            legal(setup).filter(|p| p.board().occupied().count() == material.men())
-        {
-            return position;
-        }
-    }
 }
 
 #[test]

@@ -5,8 +5,10 @@
 mod building;
 mod damage;
 mod exactness;
+mod kinds;
 mod probing;
 mod reference;
+mod resuming;
 
 use std::{
     fs,
@@ -14,8 +16,8 @@ use std::{
     sync::LazyLock,
 };
 
-use clockmate_tables::{Builder, FILE_EXTENSION, Material, Tablebase};
-use shakmaty::{CastlingMode, Chess, fen::Fen};
+use clockmate_tables::{Builder, Material, Tablebase};
+use shakmaty::{CastlingMode, Chess, Color, Position, Setup, Square, fen::Fen};
 
 /// A folder with every table to four men.
 static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
@@ -46,7 +48,7 @@ fn material(name: &str) -> Material {
 }
 
 fn file(folder: &Path, name: impl std::fmt::Display) -> PathBuf {
-    folder.join(format!("{name}.{FILE_EXTENSION}"))
+    folder.join(format!("{name}.dtm50"))
 }
 
 /// A folder of its own with copies of a table and all it depends on.
@@ -60,4 +62,18 @@ fn copy_of(name: &str) -> tempfile::TempDir {
 
 fn position(fen: &str) -> Chess {
     fen.parse::<Fen>().unwrap().into_position(CastlingMode::Standard).unwrap()
+}
+
+fn random_position(material: Material, random: &mut fastrand::Rng) -> Chess {
+    loop {
+        let mut setup = Setup { turn: Color::from_white(random.bool()), ..Setup::empty() };
+        material
+            .pieces()
+            .for_each(|piece| setup.board.set_piece_at(Square::ALL[random.usize(..64)], piece));
+        if let Some(position) =
+            reference::legal(setup).filter(|p| p.board().occupied().count() == material.men())
+        {
+            return position;
+        }
+    }
 }

@@ -25,7 +25,7 @@ pub fn print(example: &Example, json: bool, pgn: bool) -> Result<()> {
         out,
         "{}\n\n{}",
         fen::write(&example.start),
-        diagram::lines(example.start.board()).join("\n")
+        diagram::lines(&example.start).join("\n")
     )?;
     let mut steps = game.main.steps.as_slice();
     for stage in example.moves.chunk_by(|_, next| next.comment.is_none()) {

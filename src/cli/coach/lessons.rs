@@ -44,7 +44,7 @@ pub fn print(coach: &Coach, json: bool) -> Result<()> {
                 lesson.title,
                 paragraph(lesson.idea, "")
             )?;
-            writeln!(out, "{}\n", diagram::lines(sample.start.board()).join("\n"))?;
+            writeln!(out, "{}\n", diagram::lines(&sample.start).join("\n"))?;
             writeln!(out, "  {}\n  {}", lesson.fen, pgn::in_a_row(&sample.as_game().main.steps))?;
         }
     }

@@ -95,7 +95,7 @@ impl Session<'_> {
             return self.say(&[before, after].concat());
         }
         self.say(&before)?;
-        writeln!(io::stdout(), "\n{}\n", diagram::lines(practice.position().board()).join("\n"))?;
+        writeln!(io::stdout(), "\n{}\n", diagram::lines(practice.position()).join("\n"))?;
         self.say(&after)
     }
 

@@ -7,30 +7,32 @@ use std::{
     time::{Duration, Instant},
 };
 
-use anyhow::{Context, Result, ensure};
-use clockmate_tables::{Builder, Material, Plan, Progress};
+use anyhow::{Context, Result, anyhow, ensure};
+use clockmate_tables::{Builder, Error, Plan, Progress, Rule};
 use indicatif::{HumanBytes, HumanDuration, ProgressBar, ProgressStyle};
 use serde_json::json;
 
+use super::{Wanted, name_width};
 use crate::{
+    analysis::words,
     cli::{Shared, print_json, tell},
     machine,
 };
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Tables to build, such as KRBvKR
-    #[arg(value_name = "MATERIAL", required_unless_present = "men")]
-    materials: Vec<Material>,
-    /// Build every table of up to this many men
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(3..=Material::MAX_MEN as i64))]
-    men: Option<u8>,
-    /// Threads to use [default: one a core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
-    /// Refuse to start if the build would need more than this, such as 4GiB [default: the free memory]
+    #[command(flatten)]
+    wanted: Wanted,
+    /// Keep within this much memory, such as 4GiB, and put the rest on disk [default: four fifths
+    /// of what is free]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     memory: Option<u64>,
+    /// Save an unfinished table's work this often
+    #[arg(long, value_name = "SECONDS", default_value_t = Builder::DEFAULT_CHECKPOINT_INTERVAL.as_secs())]
+    checkpoint: u64,
+    /// Build only the tables named; those they depend on must be there
+    #[arg(long)]
+    only: bool,
     /// Use no instructions that some processors lack; the files are the same
     #[arg(long)]
     portable: bool,
@@ -40,20 +42,26 @@ fn parse_size(text: &str) -> Result<u64, parse_size::Error> {
     parse_size::Config::new().with_binary().parse_size(text)
 }
 
-pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
+pub fn run(arguments: &Arguments, rule: Rule, shared: &Shared) -> Result<()> {
     let folders = shared.folders();
     let folder = folders.first().context("there is no data folder; name one with --tables DIR")?;
-    let mut builder = Builder::new(folder);
-    if let Some(threads) = arguments.threads.and_then(|threads| NonZeroUsize::new(threads.into())) {
+    let memory =
+        arguments.memory.or_else(|| Some(machine::available_memory()? / 5 * 4)).unwrap_or(u64::MAX);
+    let mut builder = Builder::new(folder)
+        .rule(rule)
+        .memory(memory)
+        .checkpoint_every(Duration::from_secs(arguments.checkpoint));
+    if let Some(threads) =
+        arguments.wanted.threads.and_then(|threads| NonZeroUsize::new(threads.into()))
+    {
         builder = builder.threads(threads);
     }
     if arguments.portable {
         builder = builder.portable();
     }
-    let mut materials = arguments.materials.clone();
-    materials.extend(arguments.men.into_iter().flat_map(|men| Material::up_to(men.into())));
-
-    let plan = builder.plan(&materials)?;
+    let materials = arguments.wanted.materials();
+    let plan =
+        if arguments.only { builder.plan_alone(&materials) } else { builder.plan(&materials) }?;
     if plan.to_build.is_empty() {
         tell(format_args!(
             "All {} tables are already in {}",
@@ -62,20 +70,23 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
         ));
         return Ok(());
     }
-    check_room(&plan, folder, arguments.memory)?;
+    check_disk(&plan, folder)?;
     tell(format_args!(
-        "Building {} tables in {} ({} are there already): about {} of disk and {} of memory",
-        plan.to_build.len(),
+        "Building {} in {} ({} there already): about {} of disk and {} of memory",
+        words::count(plan.to_build.len(), "table", "tables"),
         folder.display(),
         plan.finished.len(),
         HumanBytes(plan.disk()),
-        HumanBytes(plan.memory()),
+        HumanBytes(plan.memory().min(memory)),
     ));
 
     let mut display = Display::new(&plan, shared.json)?;
     let built = builder.carry_out(&plan, |progress| display.show(progress));
     display.bar.finish_and_clear();
-    built?;
+    built.map_err(|error| match error {
+        Error::TooLittleMemory { .. } => anyhow!("{error}, and --memory is {}", HumanBytes(memory)),
+        other => other.into(),
+    })?;
     tell(format_args!(
         "Wrote {} in {:.1} s",
         HumanBytes(display.bytes),
@@ -84,18 +95,7 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     Ok(())
 }
 
-fn check_room(plan: &Plan, folder: &Path, memory_limit: Option<u64>) -> Result<()> {
-    if let Some(limit) = memory_limit.or_else(machine::available_memory)
-        && let Some(table) = plan.to_build.iter().find(|table| table.memory > limit)
-    {
-        let room = if memory_limit.is_some() { "--memory allows" } else { "the system has free" };
-        anyhow::bail!(
-            "{} needs about {} of memory, and {room} {}",
-            table.material,
-            HumanBytes(table.memory),
-            HumanBytes(limit)
-        );
-    }
+fn check_disk(plan: &Plan, folder: &Path) -> Result<()> {
     let free = machine::free_disk(folder).unwrap_or(u64::MAX);
     ensure!(
         plan.disk() <= free,
@@ -111,6 +111,7 @@ fn check_room(plan: &Plan, folder: &Path, memory_limit: Option<u64>) -> Result<(
 struct Display {
     bar: ProgressBar,
     json: bool,
+    name_width: usize,
     table_started: Instant,
     bytes: u64,
 }
@@ -121,6 +122,7 @@ impl Display {
         Ok(Display {
             bar: ProgressBar::new(plan.work()).with_style(style),
             json,
+            name_width: name_width(plan.to_build.iter().map(|table| table.material)),
             table_started: Instant::now(),
             bytes: 0,
         })
@@ -133,6 +135,7 @@ impl Display {
                 say(format!("Waiting for another build to finish {material}"))
             }
             Progress::Replacing(error) => say(format!("Replacing {error}")),
+            Progress::Resumed(material) => say(format!("Resuming {material} from its checkpoint")),
             Progress::Started(material) => {
                 self.table_started = Instant::now();
                 self.bar.set_prefix(material.to_string());
@@ -145,9 +148,10 @@ impl Display {
                 self.bytes += bytes;
                 let seconds = self.table_started.elapsed().as_secs_f64();
                 say(format!(
-                    "{material:<9}{:>12}{seconds:>8.2} s   {}",
+                    "{material:<width$}{:>12}{seconds:>8.2} s   {}",
                     HumanBytes(bytes).to_string(),
-                    self.time_left()
+                    self.time_left(),
+                    width = self.name_width
                 ));
                 if self.json {
                     let line = json!({ "material": material.to_string(), "bytes": bytes, "seconds": seconds, "solving_seconds": solving.as_secs_f64() });

@@ -3,16 +3,17 @@
 use std::io::{self, Write};
 
 use anyhow::{Result, ensure};
-use clockmate_tables::TableInfo;
+use clockmate_tables::{Rule, TableInfo};
 use indicatif::HumanBytes;
 use serde_json::json;
 
 use crate::cli::{Shared, print_json, tell};
 
-pub fn run(shared: &Shared) -> Result<()> {
+pub fn run(rule: Rule, shared: &Shared) -> Result<()> {
     let out = &mut io::stdout().lock();
-    let tables = shared.open_files_first()?;
+    let tables = shared.open_files_first(rule)?;
     let (mut sound, mut damaged, mut total) = (0, 0, 0);
+    let width = super::name_width(tables.tables().iter().map(|table| table.material));
     for TableInfo { material, path, .. } in tables.tables() {
         let (name, path) = (material.to_string(), path.map(|path| path.display().to_string()));
         match tables.file_bytes(material) {
@@ -24,7 +25,7 @@ pub fn run(shared: &Shared) -> Result<()> {
                 } else {
                     writeln!(
                         out,
-                        "{name:<9}{:>12}  {}",
+                        "{name:<width$}{:>12}  {}",
                         HumanBytes(bytes).to_string(),
                         path.as_deref().unwrap_or("built in")
                     )?;

@@ -2,15 +2,28 @@
 
 mod build;
 mod list;
+mod plan;
 mod records;
 mod verify;
 
 use anyhow::Result;
+use clockmate_tables::{Material, Rule};
 
 use super::Shared;
 
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// The rule that the tables are solved under: 50, 75, or none for plain distance to mate
+    #[arg(long, global = true, default_value_t)]
+    rule: Rule,
+}
+
 #[derive(clap::Subcommand)]
-pub enum Command {
+enum Command {
+    /// Show what tables depend on, and about what each takes to build
+    Plan(plan::Arguments),
     /// Build tables, and all that they depend on
     Build(build::Arguments),
     /// List the installed tables
@@ -21,11 +34,38 @@ pub enum Command {
     Records(records::Arguments),
 }
 
-pub fn run(command: &Command, shared: &Shared) -> Result<()> {
+pub fn run(&Arguments { ref command, rule }: &Arguments, shared: &Shared) -> Result<()> {
     match command {
-        Command::Build(arguments) => build::run(arguments, shared),
-        Command::List => list::run(shared),
-        Command::Verify(arguments) => verify::run(arguments, shared),
-        Command::Records(arguments) => records::run(arguments, shared),
+        Command::Plan(arguments) => plan::run(arguments, rule, shared),
+        Command::Build(arguments) => build::run(arguments, rule, shared),
+        Command::List => list::run(rule, shared),
+        Command::Verify(arguments) => verify::run(arguments, rule, shared),
+        Command::Records(arguments) => records::run(arguments, rule, shared),
     }
+}
+
+/// What is to be built, and on what.
+#[derive(clap::Args)]
+struct Wanted {
+    /// Tables, such as KRBvKR, KRvKM, KBBvKNN-opposite or KQPvKQP-facing
+    #[arg(value_name = "MATERIAL", required_unless_present = "men")]
+    materials: Vec<Material>,
+    /// Every table of up to this many men
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(3..=Material::MAX_MEN as i64))]
+    men: Option<u8>,
+    /// Threads to build on [default: one a core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl Wanted {
+    fn materials(&self) -> Vec<Material> {
+        let by_men = self.men.into_iter().flat_map(|men| Material::up_to(men.into()));
+        self.materials.iter().copied().chain(by_men).collect()
+    }
+}
+
+/// For a column of names.
+fn name_width(materials: impl Iterator<Item = Material>) -> usize {
+    materials.map(|material| material.to_string().len() + 1).fold(9, usize::max)
 }

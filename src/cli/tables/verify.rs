@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use anyhow::{Result, ensure};
-use clockmate_tables::{Coverage, Material};
+use clockmate_tables::{Coverage, Material, Rule};
 use serde_json::json;
 
 use crate::{
@@ -31,9 +31,9 @@ pub struct Arguments {
     seed: u64,
 }
 
-pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
+pub fn run(arguments: &Arguments, rule: Rule, shared: &Shared) -> Result<()> {
     let out = &mut io::stdout().lock();
-    let mut tables = shared.open_files_first()?;
+    let mut tables = shared.open_files_first(rule)?;
     let cache_bytes =
         machine::available_memory().map_or(CACHE_BYTES, |free| CACHE_BYTES.min(free / 3));
     let coverage = match arguments.full {
@@ -45,7 +45,7 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
         materials.extend(tables.tables().iter().map(|table| table.material));
     }
 
-    let mut failed = 0;
+    let (mut failed, width) = (0, super::name_width(materials.iter().copied()));
     for &material in &materials {
         tables.set_cache_bytes(usize::try_from(cache_bytes).unwrap_or(usize::MAX));
         let name = material.to_string();
@@ -54,11 +54,11 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
                 print_json(out, &json!({ "material": name, "positions": positions }))?
             }
             Ok(positions) => {
-                writeln!(out, "{name:<9} sound: checksums, and {positions} positions")?
+                writeln!(out, "{name:<width$} sound: checksums, and {positions} positions")?
             }
             Err(message) => {
                 failed += 1;
-                tell(format_args!("{name:<9} {message}"));
+                tell(format_args!("{name:<width$} {message}"));
                 if shared.json {
                     print_json(out, &json!({ "material": name, "error": message }))?;
                 }

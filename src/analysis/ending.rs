@@ -1,0 +1,61 @@
+//! How positions and their moves are written, with commoners and without.
+
+use clockmate_tables::{Clock, CommonerPosition, TablePosition};
+use shakmaty::{Chess, Move, san::San};
+
+use crate::{fen, pgn};
+
+pub trait Ending: TablePosition {
+    fn fen(&self) -> String;
+    fn san(&self, play: Move) -> String;
+    /// `72.` or `72...`
+    fn numbering(&self) -> String;
+    fn at_clock(&self, clock: u32) -> Self;
+}
+
+impl Ending for Chess {
+    fn fen(&self) -> String {
+        fen::write(self)
+    }
+
+    fn san(&self, play: Move) -> String {
+        pgn::san(self, play)
+    }
+
+    fn numbering(&self) -> String {
+        pgn::move_number(self)
+    }
+
+    fn at_clock(&self, clock: u32) -> Chess {
+        fen::with_clock(self, clock)
+    }
+}
+
+impl Ending for CommonerPosition {
+    fn fen(&self) -> String {
+        self.to_string()
+    }
+
+    fn san(&self, play: Move) -> String {
+        let is_commoners =
+            |play: Move| play.from().is_some_and(|from| self.commoner_squares().contains(from));
+        let mut rivals = self.moves();
+        rivals.retain(|rival| is_commoners(*rival) == is_commoners(play));
+        let san = San::disambiguate(play, &rivals).to_string();
+        let child = self.after(play);
+        let suffix = match child.is_in_check() {
+            true if child.moves().is_empty() => "#",
+            true => "+",
+            false => "",
+        };
+        if is_commoners(play) { san.replacen('N', "M", 1) + suffix } else { san + suffix }
+    }
+
+    fn numbering(&self) -> String {
+        format!("{}{}", self.move_number(), self.mover().fold_wb(".", "..."))
+    }
+
+    fn at_clock(&self, clock: u32) -> CommonerPosition {
+        self.with_clock(Clock::new(clock))
+    }
+}
