@@ -2,7 +2,7 @@
 
 use std::{hint::black_box, path::PathBuf, time::Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Parser;
 use clockmate_tables::{Material, Tablebase};
 use shakmaty::{CastlingMode, Chess, Color, Piece, Position, Setup, Square};
@@ -28,6 +28,10 @@ fn main() -> Result<()> {
     let mut random = fastrand::Rng::with_seed(1);
     println!("{:<9}{:>12}{:>12}{:>20}{:>12}", "", "cached", "unpacked", "best move, mean", "worst");
     for material in materials {
+        ensure!(
+            !material.is_partial() && !material.has_commoner(),
+            "{material} is no whole table of chess"
+        );
         // Brings the files into memory: the disk's speed is not ours to measure.
         material
             .with_dependencies()

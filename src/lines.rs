@@ -1,7 +1,11 @@
 //! Lines of text from anywhere: any line ends, UTF-8 or Latin-1, and a bound on their length.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::{
+    borrow::Cow,
+    io::{self, BufRead, BufReader, Read},
+};
 
+use encoding_rs::{WINDOWS_1252, mem::decode_latin1};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 /// The longest game that the rules allow takes about a tenth of this.
@@ -20,16 +24,23 @@ pub struct Lines<R> {
     number: u64,
     /// The byte that ended the last line, or `None` if it was too long and has not ended yet.
     ending: Option<u8>,
+    /// For a line that is not UTF-8.
+    decode_bytes: fn(&[u8]) -> Cow<str>,
 }
 
-/// A file's lines. It may be UTF-16 too, if it has a byte-order mark.
+/// A file's lines. It may be UTF-16 too, if it has a byte-order mark. Its Latin-1 is Windows's,
+/// with letters and dashes for the unused control codes.
 pub fn of_file(file: impl Read) -> Lines<impl BufRead> {
-    Lines::new(BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(file)))
+    let input = BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(file));
+    Lines {
+        decode_bytes: |bytes| WINDOWS_1252.decode_without_bom_handling(bytes).0,
+        ..Lines::new(input)
+    }
 }
 
 impl<R: BufRead> Lines<R> {
     pub fn new(input: R) -> Lines<R> {
-        Lines { input, number: 0, ending: Some(b'\n') }
+        Lines { input, number: 0, ending: Some(b'\n'), decode_bytes: decode_latin1 }
     }
 
     /// Never waits for more input than the line's own end.
@@ -59,11 +70,11 @@ impl<R: BufRead> Lines<R> {
             }
         }
         self.number += 1;
-        Ok(Some(Line {
-            number: self.number,
-            text: decode(line),
-            is_too_long: self.ending.is_none(),
-        }))
+        let text = match String::from_utf8(line) {
+            Ok(text) => text.replace('\u{feff}', ""),
+            Err(error) => (self.decode_bytes)(error.as_bytes()).into_owned(),
+        };
+        Ok(Some(Line { number: self.number, text, is_too_long: self.ending.is_none() }))
     }
 }
 
@@ -72,13 +83,6 @@ impl<R: BufRead> Iterator for Lines<R> {
 
     fn next(&mut self) -> Option<io::Result<Line>> {
         self.read().transpose()
-    }
-}
-
-fn decode(bytes: Vec<u8>) -> String {
-    match String::from_utf8(bytes) {
-        Ok(text) => text.replace('\u{feff}', ""),
-        Err(error) => error.as_bytes().iter().copied().map(char::from).collect(),
     }
 }
 
@@ -103,6 +107,12 @@ mod tests {
         let texts: Vec<&str> = lines.iter().map(|line| line.text.as_str()).collect();
         assert_eq!(texts, ["one", "José", "José", "", "last"]);
         assert_eq!(lines[4].number, 5);
+    }
+
+    #[test]
+    fn a_file_from_windows_keeps_its_letters() {
+        let line = of_file(&b"Mo\x9eina \x96 Jos\xe9"[..]).next().unwrap().unwrap();
+        assert_eq!(line.text, "Možina – José");
     }
 
     #[test]

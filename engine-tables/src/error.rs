@@ -22,6 +22,7 @@ pub enum Error {
     Missing(Material),
     /// A file is not the sound table that its name promises.
     #[error("{}: {damage}", path.display())]
+    #[non_exhaustive]
     Damaged {
         /// The file.
         path: PathBuf,
@@ -30,6 +31,7 @@ pub enum Error {
     },
     /// The system refused to read or write.
     #[error("{}: {cause}", path.display())]
+    #[non_exhaustive]
     Io {
         /// The file or folder.
         path: PathBuf,
@@ -38,6 +40,7 @@ pub enum Error {
     },
     /// The system refused memory or threads.
     #[error("the system refused {wanted}: {cause}")]
+    #[non_exhaustive]
     Resources {
         /// What was asked for.
         wanted: String,
@@ -46,6 +49,7 @@ pub enum Error {
     },
     /// The bound on a build's memory is below what a table needs however much goes to disk.
     #[error("{material} needs at least {} MiB of memory on {threads} threads", least.div_ceil(1 << 20))]
+    #[non_exhaustive]
     TooLittleMemory {
         /// The table.
         material: Material,
@@ -59,13 +63,14 @@ pub enum Error {
     MateTooLong(Material),
     /// A stored value is not what the position's moves give.
     #[error(
-        "{material} is wrong at {fen}: it says {stored} at clock {clock}, and the moves do not"
+        "{material} is wrong at {epd}: it says {stored} at clock {clock}, and the moves do not"
     )]
+    #[non_exhaustive]
     Inconsistent {
         /// The position's table.
         material: Material,
-        /// The position.
-        fen: String,
+        /// The position, as a FEN without its counters.
+        epd: String,
         /// A clock at which the two differ.
         clock: Clock,
         /// The table's value there.
@@ -103,9 +108,9 @@ impl Error {
         clock: Clock,
         stored: Value,
     ) -> Error {
-        match Material::with_commoners(position.men(), position.commoner_squares()) {
-            Some(material) => Error::Inconsistent { material, fen: position.epd(), clock, stored },
-            None => Error::TooManyMen(position.men().occupied().count()),
+        match Material::with_commoners(position.placement(), position.commoner_squares()) {
+            Some(material) => Error::Inconsistent { material, epd: position.epd(), clock, stored },
+            None => Error::TooManyMen(position.placement().occupied().count()),
         }
     }
 

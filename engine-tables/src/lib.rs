@@ -51,5 +51,6 @@ pub use position::{CommonerError, CommonerPosition, TablePosition};
 pub use probe::{Line, RankedMove, TableInfo, Tablebase};
 pub use records::{LadderCount, Record, Records, Shares, WinnerRecords};
 pub use rule::{ParseRuleError, Rule};
+pub use shakmaty;
 pub use value::{Clock, Outcome, Value};
 pub use verify::Coverage;

@@ -12,7 +12,7 @@ impl Clock {
     /// The clock after a capture or a pawn move.
     pub const ZERO: Clock = Clock(0);
     /// From this clock on, the fifty-move rule makes anything but checkmate a draw.
-    pub const LIMIT: Clock = Clock(100);
+    pub const FIFTY_MOVES: Clock = Clock(100);
 
     /// The clock after so many plies.
     pub const fn new(plies: u32) -> Clock {

@@ -73,3 +73,9 @@ pub fn last_decisive_clock(
     }
     Ok(Some(last))
 }
+
+/// How much further the clock could run without costing the win; negative if it is too late.
+pub fn plies_to_spare(tables: &Tablebase, position: &impl TablePosition) -> Result<Option<i64>> {
+    let last = last_decisive_clock(tables, position)?;
+    Ok(last.map(|last| i64::from(last) - i64::from(position.clock().plies())))
+}

@@ -15,11 +15,11 @@ pub mod words;
 pub use self::{
     annotation::{annotate, line_as_game},
     choice::best_move,
-    cost::{Cost, last_decisive_clock},
+    cost::{Cost, last_decisive_clock, plies_to_spare},
     ending::Ending,
     json::uci,
     position::{PositionReport, Run},
     practice::Practice,
     review::{GameReview, Judgement},
-    unanswered::{explain, how_to_build},
+    unanswered::{explain, how_to_build, is_out_of_reach},
 };

@@ -1,17 +1,14 @@
 //! A person's game of bishop and knight against the best defence, and what the coach says of it.
 
-use clockmate_tables::{Clock, Value};
+use clockmate_tables::{Clock, TablePosition, Value};
 use shakmaty::{Chess, Color, Move, Position};
 
-use super::{Cost, Judgement, best_move, last_decisive_clock, words};
+use super::{Cost, Judgement, best_move, plies_to_spare, words};
 use crate::{
-    coach::{Advice, Coach, Reason, Result},
+    coach::{Advice, Coach, Result},
     game::Game,
     pgn::Step,
 };
-
-/// From so few plies to spare, the coach warns before each move.
-const LITTLE_TO_SPARE: i64 = 12;
 
 pub struct Practice<'a> {
     coach: Coach<'a>,
@@ -69,16 +66,7 @@ impl<'a> Practice<'a> {
     /// What the coach says of a move, before it is played.
     pub fn judge(&self, play: Move) -> Result<String> {
         let judgement = Judgement::new(self.coach.tables, 0, self.position(), play)?;
-        let purpose = self.advice()?.map(|advice| {
-            let heading = advice.heading().to_lowercase();
-            match (advice.reason, advice.serving.contains(&play)) {
-                (Reason::Rule(_), true) => format!("It serves the goal ({heading})."),
-                (Reason::Rule(_), false) => format!("It does not serve the goal ({heading})."),
-                (Reason::Clock(_), _) => "The clock left no time for the rules.".to_owned(),
-                (Reason::Repetition(_), _) => "Repetition left no room for the rules.".to_owned(),
-                (Reason::NoRule, _) => "No rule's goal could be forced.".to_owned(),
-            }
-        });
+        let purpose = self.advice()?.map(|advice| advice.purpose_of(play));
         let best = &judgement.best;
         let cost = match judgement.cost {
             Cost::ThrowsWin => format!("It throws the win, which {best} keeps."),
@@ -99,7 +87,7 @@ impl<'a> Practice<'a> {
             (position.is_checkmate(), "Checkmate."),
             (position.is_stalemate(), "A draw by stalemate."),
             (position.is_insufficient_material(), "A draw: a piece is lost."),
-            (Clock::of(position) >= Clock::LIMIT, "A draw by the fifty-move rule."),
+            (Clock::of(position) >= Clock::FIFTY_MOVES, "A draw by the fifty-move rule."),
             (self.game.occurrences(position) >= 3, "A draw by repetition."),
         ];
         endings.into_iter().find(|&(holds, _)| holds).map(|(_, ending)| ending)
@@ -110,33 +98,31 @@ impl<'a> Practice<'a> {
         if let Some(ending) = self.ending() {
             return Ok(ending.to_owned());
         }
-        let (value, clock) =
-            (self.coach.tables.probe(self.position())?, self.position().halfmoves());
-        let spare = self.spare()?.map(|plies| format!(", {}", words::spare(plies)));
-        Ok(format!(
-            "{} at clock {clock}{}.",
-            words::verdict(value, self.attacker),
-            spare.unwrap_or_default()
-        ))
+        let (tables, position) = (self.coach.tables, self.position());
+        let (value, spare) = (tables.probe(position)?, plies_to_spare(tables, position)?);
+        Ok(words::situation(value, self.attacker, position.halfmoves(), spare) + ".")
     }
 
-    /// If the win is about to slip away.
+    /// If one move could let the win slip away to the clock, or a repetition is near.
     pub fn warning(&self) -> Result<Option<String>> {
-        if self.ending().is_some()
-            || self.spare()?.is_none_or(|plies| !(0..=LITTLE_TO_SPARE).contains(&plies))
-        {
+        let (tables, position) = (self.coach.tables, self.position());
+        if self.ending().is_some() || tables.probe(position)? == Value::Draw {
             return Ok(None);
         }
-        let moves = self.coach.tables.ranked_moves(self.position())?;
-        let losing = moves.iter().filter(|ranked| ranked.value == Value::Draw).count();
-        Ok(Some(format!(
-            "Careful: the clock is short, and {losing} of your {} moves would throw the win.",
-            moves.len()
-        )))
-    }
-
-    fn spare(&self) -> Result<Option<i64>> {
-        let last = last_decisive_clock(self.coach.tables, self.position())?;
-        Ok(last.map(|last| i64::from(last) - i64::from(self.position().halfmoves())))
+        let moves = tables.ranked_moves(position)?;
+        let losing = || moves.iter().filter(|ranked| ranked.value == Value::Draw);
+        for ranked in losing() {
+            if tables.probe_at(&position.after(ranked.play), Clock::ZERO)? != Value::Draw {
+                return Ok(Some(format!(
+                    "Careful: the clock is short, and {} of your {} moves would throw the win.",
+                    losing().count(),
+                    moves.len()
+                )));
+            }
+        }
+        let has_repeated = self.game.occurrences(position) >= 2;
+        Ok(has_repeated.then(|| {
+            "Careful: this position has stood twice, and a third time is a draw.".to_owned()
+        }))
     }
 }

@@ -26,8 +26,14 @@ pub fn as_json(material: Material, records: &Records) -> Value {
     });
     let [white_to_move, black_to_move] = Color::ALL.map(|color| {
         let shares = records.shares[color];
-        let ladders = records.ladders[color].as_ref().map(|all| all.iter().map(ladder_as_json).collect::<Vec<_>>());
-        json!({ "ladders": ladders, "wins": shares.wins, "draws": shares.draws, "losses": shares.losses, "distinct_ladders": shares.distinct_ladders })
+        let listed = records.ladders[color].as_ref();
+        json!({
+            "wins": shares.wins,
+            "draws": shares.draws,
+            "losses": shares.losses,
+            "distinct_ladders": shares.distinct_ladders,
+            "ladders": listed.map(|all| all.iter().map(ladder_as_json).collect::<Vec<_>>()),
+        })
     });
     json!({
         "material": material.to_string(),

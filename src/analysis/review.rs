@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use clockmate_tables::{Clock, Error, Material, Result, Tablebase, Value};
+use clockmate_tables::{Clock, Error, Material, Result, TablePosition, Tablebase, Value};
 use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 use shakmaty::{Chess, Color, Move, Position};
 
-use super::{Cost, best_move, json, last_decisive_clock, words};
+use super::{Cost, best_move, is_out_of_reach, json, plies_to_spare, words};
 use crate::{
     coach::{Coach, Style},
     fen, game,
@@ -104,7 +104,7 @@ impl GameReview {
                 Err(Error::Missing(material)) if material.men() <= MOST_MEN_WORTH_ASKING_FOR => {
                     review.missing_tables.insert(material);
                 }
-                Err(Error::Missing(_) | Error::CastlingRights | Error::TooManyMen(_)) => {}
+                Err(error) if is_out_of_reach(&error) => {}
                 Err(error) => return Err(error),
             }
         }
@@ -143,15 +143,12 @@ impl GameReview {
 impl Judgement {
     pub fn new(tables: &Tablebase, ply: usize, position: &Chess, play: Move) -> Result<Judgement> {
         let before = tables.probe(position)?;
-        let mut child = position.clone();
-        child.play_unchecked(play);
-        let after = match Clock::of(position) < Clock::LIMIT {
-            true => tables.probe(&child)?.for_last_mover(),
+        let after = match Clock::of(position) < Clock::FIFTY_MOVES {
+            true => tables.probe(&position.after(play))?.for_last_mover(),
             false => Value::Draw,
         };
         let best_play =
             if after == before { play } else { best_move(tables, position)?.unwrap_or(play) };
-        let last_clock = last_decisive_clock(tables, position)?;
         Ok(Judgement {
             ply,
             number: position.fullmoves().get(),
@@ -166,7 +163,7 @@ impl Judgement {
             best_play,
             cost: Cost::of(before, after),
             advice: None,
-            spare: last_clock.map(|last| i64::from(last) - i64::from(position.halfmoves())),
+            spare: plies_to_spare(tables, position)?,
         })
     }
 
@@ -178,19 +175,21 @@ impl Judgement {
         play: Move,
     ) -> Result<Judgement> {
         let mut judgement = Judgement::new(tables, ply, position, play)?;
-        if judgement.cost != Cost::Nothing {
-            let coach = Coach { tables, style: Style::USUAL };
-            judgement.advice = coach.advise(&game::Game::new(position.clone()))?.map(|advice| {
-                let Judgement { san, best, .. } = &judgement;
-                let merit =
-                    if judgement.cost == Cost::ThrowsWin { "keeps the win" } else { "is faster" };
-                match advice.reason.rule().is_some() && advice.serving.contains(&play) {
-                    true => {
-                        format!("{} {san} serves that goal, but {best} {merit}.", advice.goal())
-                    }
-                    false => advice.in_full(position),
-                }
-            });
+        let coach = Coach { tables, style: Style::USUAL };
+        if judgement.cost != Cost::Nothing
+            && let Some(advice) = coach.advise(&game::Game::new(position.clone()))?
+        {
+            let Judgement { san, best, after, cost, .. } = &judgement;
+            let merit = if *cost == Cost::ThrowsWin { "keeps the win" } else { "is faster" };
+            let advised = tables.probe(&position.after(advice.play))?.for_last_mover();
+            judgement.advice =
+                Some(if advice.reason.rule().is_some() && advice.serving.contains(&play) {
+                    format!("{} {san} serves that goal, but {best} {merit}.", advice.goal())
+                } else if advised > *after {
+                    advice.in_full(position)
+                } else {
+                    format!("{} Here, though, {best} {merit}.", advice.goal())
+                });
         }
         Ok(judgement)
     }
@@ -202,13 +201,7 @@ impl Judgement {
 
     /// The value before the move, with the clock to spare.
     pub fn situation(&self) -> String {
-        let spare = self.spare.map(|plies| format!(", {}", words::spare(plies)));
-        format!(
-            "{} at clock {}{}",
-            words::verdict(self.before, self.side),
-            self.clock,
-            spare.unwrap_or_default()
-        )
+        words::situation(self.before, self.side, self.clock, self.spare)
     }
 }
 

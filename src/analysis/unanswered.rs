@@ -5,7 +5,12 @@ use std::{collections::BTreeSet, time::Duration};
 use clockmate_tables::{Error, Estimate, Material, Rule, Tablebase};
 use indicatif::HumanDuration;
 
-use crate::machine;
+use crate::{installed::Folders, machine};
+
+/// Whether a position is merely in no installed table.
+pub fn is_out_of_reach(error: &Error) -> bool {
+    matches!(error, Error::Missing(_) | Error::TooManyMen(_) | Error::CastlingRights)
+}
 
 pub fn explain(tables: &Tablebase, error: &Error) -> String {
     match error {
@@ -31,6 +36,10 @@ pub fn how_to_build(tables: &Tablebase, materials: &[Material]) -> String {
     } else {
         format!(" --rule {}", tables.rule())
     };
+    let usual = Folders::or_default(Vec::new());
+    let folder = tables.folders().first().filter(|&folder| Some(folder) != usual.first());
+    let folder =
+        folder.map(|folder| format!(" --tables \"{}\"", folder.display())).unwrap_or_default();
     let mut needed: BTreeSet<Material> =
         materials.into_iter().flat_map(Material::with_dependencies).collect();
     for installed in tables.tables() {
@@ -39,7 +48,7 @@ pub fn how_to_build(tables: &Tablebase, materials: &[Material]) -> String {
     let estimates: Vec<Estimate> = needed.into_iter().map(Estimate::of).collect();
     let time = estimates.iter().map(Estimate::time).sum::<Duration>() / machine::cores();
     format!(
-        "`clockmate tables build {arguments}{rule}` takes about {}, {} of disk and {} of memory",
+        "`clockmate tables build {arguments}{rule}{folder}` takes about {}, {} of disk and {} of memory",
         HumanDuration(time.max(Duration::from_secs(1))),
         roughly(estimates.iter().map(|table| table.disk).sum()),
         roughly(estimates.iter().map(|table| table.memory).max().unwrap_or(0)),

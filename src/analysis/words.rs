@@ -45,6 +45,12 @@ pub fn spare(plies: i64) -> String {
     }
 }
 
+/// `White mates in 24 at clock 0, 52 plies to spare`
+pub fn situation(value: Value, turn: Color, clock: u32, plies_to_spare: Option<i64>) -> String {
+    let spare = plies_to_spare.map(|plies| format!(", {}", spare(plies)));
+    format!("{} at clock {clock}{}", verdict(value, turn), spare.unwrap_or_default())
+}
+
 /// The verdict, and then what the clock has to do with it.
 pub fn summary(position: &impl TablePosition, report: &PositionReport) -> (String, String) {
     let verdict = |value| verdict(value, position.mover());
@@ -91,7 +97,7 @@ fn about_the_clock(position: &impl TablePosition, report: &PositionReport) -> St
 
 /// A lone knight, or bishops all on one colour.
 fn is_dead(position: &impl TablePosition) -> bool {
-    let board = position.men();
+    let board = position.placement();
     let others = board.occupied() & !board.kings();
     let is_on = |colour| others.is_subset(board.bishops() & colour);
     others.count() == 1 && others == board.knights() & !position.commoner_squares()

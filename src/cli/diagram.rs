@@ -8,7 +8,7 @@ pub fn lines(position: &impl TablePosition) -> Vec<String> {
     let rank_line = |rank: Rank| {
         let man = |file| {
             let square = Square::from_coords(file, rank);
-            match position.men().piece_at(square) {
+            match position.placement().piece_at(square) {
                 Some(piece) if position.commoner_squares().contains(square) => {
                     piece.color.fold_wb('M', 'm')
                 }

@@ -83,16 +83,17 @@ impl Prober<'_> {
     }
 
     fn answer(&self, text: &str) -> Answer {
+        let as_pgn = self.arguments.pgn && !self.json;
         if let Some(parsed) = fen::parse_with_commoners(text) {
             let (position, report) = self.report(parsed.map_err(|error| error.to_string())?)?;
-            return match self.arguments.pgn {
+            return match as_pgn {
                 true => Err("PGN has no commoner".to_owned()),
                 false => self.spell(&position, &report),
             };
         }
         let (position, report) =
             self.report(fen::parse(text).map_err(|error| error.to_string())?)?;
-        match self.arguments.pgn {
+        match as_pgn {
             true => Ok(line_as_game(&position, &report).to_string()),
             false => self.spell(&position, &report),
         }

@@ -2,7 +2,6 @@
 
 use std::{
     io,
-    num::NonZeroUsize,
     path::PathBuf,
     sync::{
         Arc,
@@ -19,6 +18,7 @@ use serde_json::json;
 
 use super::{Shared, print_json, tell, text_file};
 use crate::{
+    machine,
     search::{self, Library, Searcher},
     training::{self, ArchiveWriter, Openings},
 };
@@ -55,7 +55,7 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
 
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len}  about {eta} left")?;
     let bar = ProgressBar::new(wanted.len() as u64).with_style(style);
-    let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    let cores = machine::cores() as usize;
     let (next, mut positions) = (&AtomicUsize::new(0), 0);
     thread::scope(|scope| {
         let (sender, games) = crossbeam_channel::unbounded();

@@ -6,8 +6,9 @@ use crate::fen;
 pub const INTRODUCTION: &str = "Bishop and knight can force mate only in a corner of the bishop's \
     colour: the right corner. The defender knows it, and runs for one of the other two. The mate \
     takes up to 33 moves, so the fifty-move rule forgives a few slips and no more. At each move, \
-    take the lowest-numbered rule whose goal you can force. The rules are those of Guid, Možina, \
-    Sadikov and Bratko. They come here in about the order you will need them.";
+    take the lowest-numbered rule that suits the position and whose goal you can force. The rules \
+    are those of Guid, Možina, Sadikov and Bratko; the choice among the moves that serve a goal is \
+    our own. They come here in about the order you will need them.";
 
 pub struct Phase {
     pub title: &'static str,
@@ -80,14 +81,16 @@ pub const PHASES: [Phase; 3] = [
                 rule: 5,
                 title: "Approach from the centre",
                 idea: "Your king's best post is two squares from his, on the side of the centre. \
-                    From there it bars the way back. Head for it whenever that frees no square.",
+                    From there it bars the way back. If it is two steps away or more, head for it \
+                    whenever that frees no square.",
                 fen: "8/4B3/8/1K2N2k/8/8/8/8 w",
             },
             Lesson {
                 rule: 4,
                 title: "Build a barrier",
-                idea: "With the knight on the bishop's colour, the two guard squares of both \
-                    colours and make a wall. He may leave the edge, so long as the wall holds.",
+                idea: "While he has much room and your knight is near, put it on the bishop's \
+                    colour: the two then guard squares of both colours, and make a wall. He may \
+                    leave the edge, so long as the wall holds.",
                 fen: "3k4/7B/5K2/4N3/8/8/8/8 w",
             },
         ],
@@ -131,7 +134,7 @@ impl Lesson {
     /// For as long as its rule is the advice, up to a few moves.
     pub fn sample(&self, coach: &Coach) -> Result<Example> {
         const MOST_PLIES: usize = 8;
-        let start = fen::parse(self.fen).map_err(|_| super::CoachError::OtherEnding)?;
+        let start = fen::parse(self.fen)?;
         coach.example_while(&start, |plies, reason| {
             plies < MOST_PLIES && reason == Reason::Rule(self.rule)
         })

@@ -15,7 +15,7 @@ mod starts;
 mod tests;
 mod wording;
 
-use clockmate_tables::{Clock, Tablebase, Value};
+use clockmate_tables::{Clock, TablePosition, Tablebase, Value};
 use shakmaty::{Chess, Color, Move, Position};
 
 pub use self::{
@@ -36,6 +36,8 @@ pub enum CoachError {
     Drawn,
     #[error("this position is a draw at clock {0}: the fifty-move rule comes before the mate")]
     TooLate(u32),
+    #[error(transparent)]
+    Fen(#[from] crate::fen::FenError),
     #[error(transparent)]
     Table(#[from] clockmate_tables::Error),
 }
@@ -64,7 +66,7 @@ pub struct Advice {
     pub attacker: Color,
     pub reason: Reason,
     pub play: Move,
-    /// All that serve the rule's goal, or with the table's advice all that keep the win.
+    /// All that serve the goal of the first rule that applies, whether or not they win.
     pub serving: Vec<Move>,
 }
 
@@ -90,7 +92,7 @@ impl Coach<'_> {
         }
     }
 
-    /// `None` unless the side with bishop and knight is to move, and there is anything to try.
+    /// `None` unless the side with bishop and knight is to move, and can still win.
     pub fn advise(&self, game: &Game) -> clockmate_tables::Result<Option<Advice>> {
         let position = game.position();
         let Some((men, attacker)) = Men::of(position).filter(|&(_, side)| side == position.turn())
@@ -99,25 +101,25 @@ impl Coach<'_> {
         };
         let faced = game.history().filter(|earlier| earlier.turn() == attacker);
         let earlier: Vec<Men> = faced.filter_map(|earlier| Some(Men::of(earlier)?.0)).collect();
-        let choice = choosing::choose(men, &earlier, self.style);
         let winning = self.winning_moves(game)?;
-        let advice = |reason, play, serving| Advice { men, attacker, reason, play, serving };
+        let Some(&best) = winning.first() else { return Ok(None) };
 
-        let by_rule = choice.and_then(|choice| {
+        let by_rule = choosing::choose(men, &earlier, self.style).and_then(|choice| {
             let serving = choice.serving.iter().filter_map(|&after| men.move_to(after, position));
             let play = men.move_to(choice.chosen, position)?;
             Some((choice.rule, play, serving.collect()))
         });
-        Ok(match (by_rule, winning.first().copied()) {
-            (Some((rule, play, _)), Some(best)) if !winning.contains(&play) => {
-                Some(advice(Reason::Clock(rule), best, winning))
+        let (reason, play, serving) = match by_rule {
+            Some((rule, play, serving)) if !winning.contains(&play) => {
+                (Reason::Clock(rule), best, serving)
             }
-            (Some((rule, play, _)), Some(best)) if self.risks_repetition(game, play, best)? => {
-                Some(advice(Reason::Repetition(rule), best, vec![best]))
+            Some((rule, play, serving)) if self.risks_repetition(game, play, best)? => {
+                (Reason::Repetition(rule), best, serving)
             }
-            (Some((rule, play, serving)), _) => Some(advice(Reason::Rule(rule), play, serving)),
-            (None, best) => best.map(|best| advice(Reason::NoRule, best, winning)),
-        })
+            Some((rule, play, serving)) => (Reason::Rule(rule), play, serving),
+            None => (Reason::NoRule, best, Vec::new()),
+        };
+        Ok(Some(Advice { men, attacker, reason, play, serving }))
     }
 
     /// The fastest mate comes nearer with each ply, so it meets no position that is further off.
@@ -129,10 +131,10 @@ impl Coach<'_> {
     ) -> clockmate_tables::Result<bool> {
         let distance =
             |position: &Chess| self.tables.probe_at(position, Clock::ZERO).map(Value::plies);
-        let reached = distance(&after(game.position(), play))?;
+        let reached = distance(&game.position().after(play))?;
         for stale in game.history().filter(|&earlier| game.occurrences(earlier) >= 2) {
             if distance(stale)? <= reached {
-                return Ok(distance(&after(game.position(), best))? < reached);
+                return Ok(distance(&game.position().after(best))? < reached);
             }
         }
         Ok(false)
@@ -142,18 +144,12 @@ impl Coach<'_> {
     fn winning_moves(&self, game: &Game) -> clockmate_tables::Result<Vec<Move>> {
         let is_stale = |position: &Chess| game.occurrences(position) >= 2;
         let repeats = |play: Move| {
-            let child = after(game.position(), play);
+            let child = game.position().after(play);
             let mut replies = child.legal_moves().into_iter();
-            is_stale(&child) || replies.any(|reply| is_stale(&after(&child, reply)))
+            is_stale(&child) || replies.any(|reply| is_stale(&child.after(reply)))
         };
         let ranked = self.tables.ranked_moves(game.position())?.into_iter();
         let wins = ranked.filter(|ranked| ranked.value > Value::Draw).map(|ranked| ranked.play);
         Ok(wins.filter(|&play| !repeats(play)).collect())
     }
-}
-
-fn after(position: &Chess, play: Move) -> Chess {
-    let mut child = position.clone();
-    child.play_unchecked(play);
-    child
 }

@@ -112,9 +112,9 @@ fn every_rule_has_a_picture_and_a_lesson_in_which_it_is_the_advice() {
 
 /// By shakmaty's rules, with nothing remembered or cut off.
 fn forces(position: &Chess, play: Move, goal: &Goal, start: &Chess, moves: u8) -> bool {
-    let child = after(position, play);
+    let child = position.after(play);
     let holds = |reply: &Move| {
-        let next = after(&child, *reply);
+        let next = child.after(*reply);
         let goes_on =
             || next.legal_moves().iter().any(|&play| forces(&next, play, goal, start, moves - 1));
         let men = Men::of(&next).filter(|_| next.board() != start.board());

@@ -1,17 +1,35 @@
 //! Advice in words, with the squares and pieces of the position.
 
-use shakmaty::{Chess, Role};
+use shakmaty::{Chess, Move, Role};
 
 use super::{Advice, Reason, areas, attributes, lessons};
 use crate::pgn;
 
+/// `Rule 7, drive to the right corner`
+fn heading_of(rule: u8) -> String {
+    format!("Rule {rule}, {}", lessons::title(rule).to_lowercase())
+}
+
 impl Advice {
-    /// `Rule 7, drive to the right corner`
-    pub fn heading(&self) -> String {
+    /// How a student's move stands to the rules.
+    pub fn purpose_of(&self, play: Move) -> String {
+        let goal = |rule| heading_of(rule).to_lowercase();
         match self.reason {
-            Reason::Rule(number) => {
-                format!("Rule {number}, {}", lessons::title(number).to_lowercase())
+            Reason::NoRule => "No rule's goal could be forced.".to_owned(),
+            Reason::Rule(rule) | Reason::Clock(rule) | Reason::Repetition(rule)
+                if self.serving.contains(&play) =>
+            {
+                format!("It serves the goal ({}).", goal(rule))
             }
+            Reason::Rule(rule) => format!("It does not serve the goal ({}).", goal(rule)),
+            Reason::Clock(rule) => format!("The clock left no time for the move of rule {rule}."),
+            Reason::Repetition(rule) => format!("The move of rule {rule} risked a repetition."),
+        }
+    }
+
+    fn heading(&self) -> String {
+        match self.reason {
+            Reason::Rule(number) => heading_of(number),
             Reason::Clock(_) => "The clock demands it".to_owned(),
             Reason::Repetition(_) => "Repetition threatens".to_owned(),
             Reason::NoRule => "No rule applies".to_owned(),
@@ -99,7 +117,7 @@ impl Advice {
                 "the knight on {knight} is {} steps from {lone}. Bring it nearer",
                 attributes::ndist(men)
             ),
-            _ => format!("keep the {ours} king, now on {king}, as close as it can be to {lone}"),
+            _ => format!("keep the {ours} king, now on {king}, no further from {lone}"),
         }
     }
 }

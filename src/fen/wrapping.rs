@@ -18,7 +18,7 @@ pub fn unwrap(text: &str) -> String {
 }
 
 fn without_marks(text: &str) -> &str {
-    text.trim_matches(|c: char| c.is_whitespace() || "\"'`“”‘’<>[]\u{feff}".contains(c))
+    text.trim_matches(|c: char| c.is_whitespace() || "\"'`“”‘’<>[]_\u{feff}".contains(c))
 }
 
 /// The `fen` parameter, or else the end of the path, as in `lichess.org/analysis/FEN`.

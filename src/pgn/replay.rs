@@ -92,7 +92,7 @@ impl Replay {
                 }
                 Token::Open => match variation.steps.last().map(|step| step.before.clone()) {
                     Some(before) => {
-                        self.check_closed(line)?;
+                        self.tokens_left(line)?;
                         let inner = self.variation(before, depth + 1)?;
                         variation.add_variation(inner);
                     }
@@ -109,7 +109,7 @@ impl Replay {
     }
 
     /// How many tokens are left of the variation that is open, its bracket included.
-    fn check_closed(&self, line: u64) -> Result<usize, Fault> {
+    fn tokens_left(&self, line: u64) -> Result<usize, Fault> {
         let mut depth = 1;
         let closes = |(_, token): &(u64, Token)| {
             depth += i64::from(*token == Token::Open) - i64::from(*token == Token::Close);
@@ -120,7 +120,7 @@ impl Replay {
     }
 
     fn rest_as_text(&mut self, line: u64) -> Result<String, Fault> {
-        let left = self.check_closed(line)?;
+        let left = self.tokens_left(line)?;
         let text = |(_, token)| match token {
             Token::Word(text)
             | Token::Comment(text)

@@ -63,6 +63,16 @@ fn a_broken_game_is_named_and_the_next_is_whole() {
 }
 
 #[test]
+fn a_tag_needs_no_quotes() {
+    let text = "[White \"A\"]\n[WhiteElo 2400]\n[Black \"B\"]\n1. e4 *";
+    let [Ok(game)] = &games(text)[..] else { panic!() };
+    assert_eq!(
+        ["White", "WhiteElo", "Black"].map(|tag| game.tag(tag).unwrap()),
+        ["A", "2400", "B"]
+    );
+}
+
+#[test]
 fn games_need_no_tags_between_them() {
     assert_eq!(movetexts("Title\n1. e4 1-0 1. d4 0-1\nthe end"), ["1. e4 1-0", "1. d4 0-1"]);
 }

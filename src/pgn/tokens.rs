@@ -106,7 +106,14 @@ fn tag(text: &str) -> Option<(Token, &str)> {
     let text = text.trim_start();
     let (name, rest) =
         text.split_at(text.find(|c: char| !c.is_ascii_alphanumeric() && !"_-+#=:".contains(c))?);
-    let quoted = rest.trim_start().strip_prefix(QUOTES).filter(|_| !name.is_empty())?;
+    let Some(quoted) = rest.trim_start().strip_prefix(QUOTES).filter(|_| !name.is_empty()) else {
+        // As in `[WhiteElo 2400]`.
+        let value =
+            rest.trim_end().strip_suffix(']').filter(|value| !value.contains(['[', ']']))?;
+        let is_tag =
+            name.starts_with(|c: char| c.is_ascii_uppercase()) && rest.starts_with(is_blank);
+        return is_tag.then(|| (Token::Tag(name.to_owned(), value.trim().to_owned()), ""));
+    };
     let mut ends = quoted.match_indices(QUOTES).filter_map(|(at, quote)| {
         Some((&quoted[..at], quoted[at + quote.len()..].trim_start().strip_prefix(']')?))
     });

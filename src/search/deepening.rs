@@ -110,8 +110,9 @@ impl Worker<'_> {
             let mut variation =
                 Variation { score: *score, bound: *bound, moves: Play::spell_out(root, line) };
             let is_zeroing = variation.moves.first().is_some_and(|play| play.is_zeroing());
-            let runs_out_clock = root.halfmoves() >= Clock::LIMIT.plies() - u32::from(!is_zeroing);
-            let mates_in_time = *score == Score::mate_in(1) && Clock::of(root) < Clock::LIMIT;
+            let runs_out_clock =
+                root.halfmoves() >= Clock::FIFTY_MOVES.plies() - u32::from(!is_zeroing);
+            let mates_in_time = *score == Score::mate_in(1) && Clock::of(root) < Clock::FIFTY_MOVES;
             if choice.is_drawn || runs_out_clock && !mates_in_time {
                 (variation.score, variation.bound) = (Score::DRAW, Bound::Exact);
             } else if score.is_mate() && *bound == Bound::Exact {
@@ -130,7 +131,7 @@ impl Worker<'_> {
             table_hits: self.all_table_hits(),
             hash_permille: self.hash.permille_full(),
             elapsed: self.timer.elapsed(),
-            is_draw_sure: choice.is_drawn || Clock::of(root) >= Clock::LIMIT,
+            is_draw_sure: choice.is_drawn || Clock::of(root) >= Clock::FIFTY_MOVES,
             variations,
         }
     }

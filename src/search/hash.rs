@@ -38,7 +38,7 @@ impl Finding {
     pub fn holds_at(&self, clock: u32, ply: Ply) -> bool {
         let later = self.clock.max(clock);
         let mate_fits = |plies: Ply| {
-            later as usize + plies.saturating_sub(ply) <= Clock::LIMIT.plies() as usize
+            later as usize + plies.saturating_sub(ply) <= Clock::FIFTY_MOVES.plies() as usize
         };
         // How long a win of unknown length takes is unknown too, so it never fits for sure.
         let fits = self.score.plies_to_mate().map_or(!self.score.is_decided(), mate_fits);

@@ -75,7 +75,8 @@ impl Worker<'_> {
         for tried in 0..candidates.len() {
             let (play, nodes_before) = (candidates[tried].line[0], self.nodes);
             let child = self.child(root, play);
-            let score = if child.state.clock >= Clock::LIMIT.plies() && !child.state.is_checkmate()
+            let score = if child.state.clock >= Clock::FIFTY_MOVES.plies()
+                && !child.state.is_checkmate()
             {
                 self.unclaimed_draw(&child, query.depth)?
             } else {

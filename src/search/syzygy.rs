@@ -1,6 +1,6 @@
 //! The root's moves by Syzygy tables, which know whether an ending wins but not how fast.
 
-use clockmate_tables::Clock;
+use clockmate_tables::{Clock, TablePosition};
 use shakmaty::{Chess, Move, Position};
 use shakmaty_syzygy::{Dtz, SyzygyError};
 
@@ -27,13 +27,12 @@ pub fn best_moves(
 
 /// To the next capture, pawn move or mate, counting this move: negative if it loses, 0 if it draws.
 fn plies_to_zeroing(tables: &Syzygy, game: &Game, play: Move) -> Result<i32, SyzygyError> {
-    let mut child = game.position().clone();
-    child.play_unchecked(play);
+    let child = game.position().after(play);
     Ok(if child.is_checkmate() {
         1
     } else if play.is_zeroing() {
         Dtz::before_zeroing(-tables.probe_wdl_after_zeroing(&child)?).0
-    } else if Clock::of(&child) >= Clock::LIMIT || game.occurrences(&child) >= 2 {
+    } else if Clock::of(&child) >= Clock::FIFTY_MOVES || game.occurrences(&child) >= 2 {
         0
     } else {
         -tables.probe_dtz(&child)?.ignore_rounding().add_plies(1).0

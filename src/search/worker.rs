@@ -233,7 +233,7 @@ impl<'a> Worker<'a> {
     /// Repetition, dead positions and the fifty-move rule, which a mate overrides.
     #[inline(always)]
     pub fn score_by_rule(&self, node: &Node) -> Option<Score> {
-        if node.state.clock >= Clock::LIMIT.plies() {
+        if node.state.clock >= Clock::FIFTY_MOVES.plies() {
             let is_mate = node.state.is_checkmate();
             return Some(if is_mate { Score::mated_in(node.ply) } else { Score::DRAW });
         }

@@ -55,7 +55,7 @@ fn exact_result(game: &Game, tables: &Tablebase) -> Option<Option<Color>> {
     if let Some(outcome) = position.outcome().known() {
         return Some(outcome.winner());
     }
-    if Clock::of(position) >= Clock::LIMIT || game.occurrences(position) >= 3 {
+    if Clock::of(position) >= Clock::FIFTY_MOVES || game.occurrences(position) >= 3 {
         return Some(None);
     }
     Some(match tables.probe(position).ok()?.outcome() {

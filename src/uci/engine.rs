@@ -126,18 +126,22 @@ impl Engine {
             Task::Go(thought) => {
                 let mode = self.castling_mode();
                 let line = self.think(&thought, mode);
-                if let Some((tables, game)) = self.coachs_tables.as_ref().zip(self.game.as_ref()) {
-                    coaching::advise(
-                        tables,
-                        game,
-                        &thought.go,
-                        line.first().copied(),
-                        &self.output,
-                    );
+                let hold = || {
+                    while thought.holds_its_move() && !thought.signals.is_stopped() {
+                        thread::park();
+                    }
+                };
+                // Until the hit, the position is only a guess.
+                if thought.go.ponder {
+                    hold();
                 }
-                while thought.holds_its_move() && !thought.signals.is_stopped() {
-                    thread::park();
+                if let Some((tables, game)) = self.coachs_tables.as_ref().zip(self.game.as_ref())
+                    && (!thought.go.ponder || thought.signals.is_ponder_hit())
+                {
+                    let best = line.first().copied();
+                    coaching::advise(tables, game, &thought.go, best, &self.output);
                 }
+                hold();
                 drop(thought);
                 self.output.best_move(&line, mode);
             }

@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 
 use axum::{Json, extract::Query, http::header, response::IntoResponse};
-use clockmate_tables::{Clock, Result, Tablebase, Value};
+use clockmate_tables::{Clock, Result, TablePosition, Tablebase, Value};
 use serde::Serialize;
 use shakmaty::{Chess, Move, Position};
 
-use super::{FenQuery, Refusal, Tables, is_out_of_reach, with_tables};
+use super::{FenQuery, Refusal, Tables, with_tables};
 use crate::{
-    analysis::{self, Run, last_decisive_clock},
+    analysis::{self, Run, is_out_of_reach, last_decisive_clock},
     pgn,
 };
 
@@ -96,14 +96,13 @@ fn answer(tables: &Tablebase, position: &Chess) -> Result<Answer> {
 
 impl MoveInfo {
     fn new(tables: &Tablebase, position: &Chess, play: Move) -> Result<MoveInfo> {
-        let mut child = position.clone();
-        child.play_unchecked(play);
+        let child = position.after(play);
         Ok(MoveInfo {
             uci: analysis::uci(play),
             san: pgn::san(position, play),
             zeroing: play.is_zeroing(),
             conversion: play.is_conversion(),
-            position: Info::new(tables, &child, Clock::of(position) >= Clock::LIMIT)?,
+            position: Info::new(tables, &child, Clock::of(position) >= Clock::FIFTY_MOVES)?,
         })
     }
 }
@@ -120,7 +119,7 @@ impl Info {
         let is_dead = info.stalemate || info.insufficient_material;
         let known = match () {
             () if info.checkmate => {
-                Some((Value::CHECKMATED, Value::CHECKMATED, Some(Clock::LIMIT.plies() - 1)))
+                Some((Value::CHECKMATED, Value::CHECKMATED, Some(Clock::FIFTY_MOVES.plies() - 1)))
             }
             () if is_dead => Some((Value::Draw, Value::Draw, None)),
             () => if_in_reach(values(tables, position))?,
@@ -132,7 +131,7 @@ impl Info {
             is_dead || position.board().occupied().count() <= MOST_MEN_WITHOUT_CURSED_WINS;
 
         info.dtz = last_clock
-            .map(|last| signed(Clock::LIMIT.plies() - last))
+            .map(|last| signed(Clock::FIFTY_MOVES.plies() - last))
             .or(is_sure_draw.then_some(0));
         info.precise_dtz = info.dtz;
         // There, 0 is a draw and a mate on the board has no distance.

@@ -23,7 +23,10 @@ use serde::Deserialize;
 use serde_json::json;
 use shakmaty::Chess;
 
-use crate::{analysis::explain, fen};
+use crate::{
+    analysis::{explain, is_out_of_reach},
+    fen,
+};
 
 /// Requests that are worked on at once; the others wait.
 const WORKERS: usize = 8;
@@ -82,11 +85,6 @@ impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
         (self.0, Json(json!({ "error": self.1 }))).into_response()
     }
-}
-
-/// Whether a position is merely in no installed table.
-fn is_out_of_reach(error: &Error) -> bool {
-    matches!(error, Error::Missing(_) | Error::TooManyMen(_) | Error::CastlingRights)
 }
 
 /// Probes can wait for the disk, so they stay off the thread that serves connections.

@@ -1,7 +1,7 @@
 //! What the board shows. The browser knows no chess, so every move comes with where it leads.
 
 use axum::{Extension, Json, extract::Query, http::header, response::IntoResponse};
-use clockmate_tables::Tablebase;
+use clockmate_tables::{TablePosition, Tablebase};
 use serde_json::{Value, json};
 use shakmaty::{Chess, Move, Position, fen::Fen};
 
@@ -53,8 +53,7 @@ fn describe(tables: &Tablebase, plain: &Tablebase, position: &Chess) -> Value {
 }
 
 pub fn step(position: &Chess, play: Move) -> Value {
-    let mut child = position.clone();
-    child.play_unchecked(play);
+    let child = position.after(play);
     json!({
         "uci": analysis::uci(play),
         "number": pgn::move_number(position),

@@ -60,6 +60,15 @@ fn a_student_is_hinted_judged_and_may_take_back() {
 fn the_coach_warns_before_the_win_slips_away() {
     let said = session(&format!("{FAR} 53 106"), &["Ba2"]);
     assert_says(&said, &["Careful: the clock is short", "It throws the win, which Ke5 keeps"]);
+    // With 17 plies to spare, one move can still cost more.
+    let said = session("6k1/8/6KB/5N2/8/8/8/8 w - - 80 90", &[]);
+    assert_says(&said, &["Careful: the clock is short"]);
+}
+
+#[test]
+fn the_coach_promises_no_mate_once_the_win_is_gone() {
+    let said = session("6k1/8/6KB/5N2/8/8/8/8 w - - 96 90", &["Nd4", "hint"]);
+    assert_says(&said, &["mates in 2", "It throws the win", "Nothing wins from here"]);
 }
 
 #[test]
@@ -118,6 +127,14 @@ fn the_lessons_cover_three_phases_and_the_measure_counts_every_move() {
         + figures["other_moves_by_table"].as_u64().unwrap();
     assert_eq!(figures["mean_moves"], (by_rule + by_net) as f64 / 10.0);
     assert!(figures["mated"] == 10 && figures["mated_by_rules_alone"] != 10, "{figures}");
+}
+
+#[test]
+fn measured_from_the_last_clock_every_mate_is_the_fastest() {
+    let figures =
+        &run(&["coach", "--measure", "4", "--level", "1", "--clock", "99", "--json"]).objects()[0];
+    assert!(figures["mated"] == 4 && figures["moves_by_clock"] != 0, "{figures}");
+    assert_eq!(figures["mean_moves"], figures["mean_optimum"]);
 }
 
 #[test]

@@ -101,9 +101,9 @@ impl Claim {
             fs::rename(&self.unfinished, &self.finished).map_err(self.failed())?;
             Ok((bytes, more))
         });
-        // A build that the system stopped can go on once the cause is mended.
-        let is_resumable = matches!(written, Err(Error::Io { .. } | Error::Resources { .. }))
-            && self.checkpoint.exists();
+        // A build can go on once the cause is mended, if it can be.
+        let is_resumable =
+            !matches!(written, Ok(_) | Err(Error::MateTooLong(_))) && self.checkpoint.exists();
         let work_files = [
             &self.checkpoint.with_extension("draft"),
             &self.checkpoint,

@@ -5,9 +5,8 @@ use std::{cmp::Reverse, collections::BTreeMap, convert::Infallible};
 use borsh::{BorshDeserialize, BorshSerialize};
 
 use crate::{
-    Ladder, LadderCount, Records, Rule, Value,
+    Ladder, LadderCount, Records, Rule,
     index::Side,
-    row::NO_MATE,
     steps::{Step, cell_at},
 };
 
@@ -55,11 +54,7 @@ pub(super) fn list(rule: Rule, listings: &[Listing; 2], draws: u64) -> Option<Ve
 
 fn count(rule: Rule, turn: Side, steps: &[Step], positions: u64) -> LadderCount {
     let Ok(ladder) = Ladder::try_from_fn(rule, |clock| {
-        Ok::<_, Infallible>(match (cell_at(steps, rule.budget(clock)), turn) {
-            (NO_MATE, _) => Value::Draw,
-            (moves, Side::Winner) => Value::Win(moves.into()),
-            (moves, Side::Loser) => Value::Loss(moves.into()),
-        })
+        Ok::<_, Infallible>(turn.value(cell_at(steps, rule.budget(clock))))
     });
     LadderCount { ladder, positions }
 }

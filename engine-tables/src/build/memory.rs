@@ -1,7 +1,40 @@
-//! How a bound on a build's memory is shared out.
+//! The memory that a build takes, and how a bound on it is shared out.
 
-use super::plan::halves;
-use crate::{Material, index::Layout, row::Row, space::SPILL_CACHE_BYTES};
+use super::{plan::halves, store, waves};
+use crate::{
+    Material,
+    index::{Half, Layout, Side},
+    row::Row,
+    solve::Solver,
+    space::SPILL_CACHE_BYTES,
+};
+
+/// About what a table takes with no bound.
+pub(super) fn usual(material: Material) -> u64 {
+    const FIXED: u64 = 48 << 20;
+    /// The logs of both sides to move. A table of long, steep ladders has more.
+    const LOG_BYTES_PER_ROW: u64 = 200;
+    /// A pawn's move leads to one of the last two, and a third is being made.
+    const WAVES_KEPT: u64 = 3;
+
+    let of_half = |half: Half| {
+        let layout = Layout::new(half);
+        let batch = waves::batch_size(&layout).min(waves::widest(half)) as u64;
+        let solving = Solver::wanted_bytes(&layout) + layout.rows() as u64 * LOG_BYTES_PER_ROW;
+        let sides_kept = Side::BOTH.into_iter().filter(|&side| half.has_pawns(side)).count();
+        batch * solving + sides_kept as u64 * WAVES_KEPT * wave_bytes(half)
+    };
+    let of_child = |child| halves(child).map(wave_bytes).max().unwrap_or(0);
+    let children: u64 = material.dependencies().into_iter().map(of_child).sum();
+    FIXED
+        + halves(material).map(of_half).max().unwrap_or(0)
+        + children
+        + children.min(store::CACHE_BYTES)
+}
+
+fn wave_bytes(half: Half) -> u64 {
+    (waves::widest(half) * Layout::new(half).rows() * size_of::<Row>()) as u64
+}
 
 /// What a table needs however much goes to disk.
 pub(super) fn least(material: Material, threads: usize) -> u64 {

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use shakmaty::Color;
 
+use super::memory;
 use crate::{
     Material,
     index::{Half, Layout},
-    row::Row,
 };
 
 /// The tables that a build needs, split by whether the folder has them.
@@ -54,31 +54,17 @@ pub struct Estimate {
 impl Estimate {
     /// Estimates from the number of positions alone.
     pub fn of(material: Material) -> Estimate {
-        /// Peak memory over one array of a pawnless table with as many men: the arrays, their
-        /// falls and logs, and with pawns the tables that promotions lead to.
-        const ARRAYS_WITHOUT_PAWNS: u64 = 9;
-        const ARRAYS_WITH_PAWNS: u64 = 20;
-        const FIXED_MEMORY: u64 = 32 << 20;
         /// The mean to five men. One table may take a few times as much, or next to nothing.
         const DISK_PER_ROW: u64 = 10;
 
         let rows = |half: Half| Layout::new(half).rows() as u64;
         let work = halves(material).map(|half| rows(half) * half.slices().len() as u64).sum();
-        let held_rows = match material.pawns() {
-            0 => halves(material).map(rows).max().unwrap_or(0) * ARRAYS_WITHOUT_PAWNS,
-            _ => (10 << (6 * (material.men() - 2))) * ARRAYS_WITH_PAWNS,
-        };
-        Estimate {
-            material,
-            work,
-            memory: FIXED_MEMORY + held_rows * size_of::<Row>() as u64,
-            disk: work * DISK_PER_ROW,
-        }
+        Estimate { material, work, memory: memory::usual(material), disk: work * DISK_PER_ROW }
     }
 
     /// The least bound on memory within which it can be built, in bytes.
     pub fn least_memory(&self, threads: usize) -> u64 {
-        super::memory::least(self.material, threads)
+        memory::least(self.material, threads)
     }
 
     /// About how long one core takes to solve and write it.

@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// Holds the four five-man tables that a pawn can promote to, and the small ones beside them.
-const CACHE_BYTES: u64 = 900 << 20;
+pub(super) const CACHE_BYTES: u64 = 900 << 20;
 
 type WaveKey = (Half, Side, u32);
 
@@ -110,7 +110,7 @@ impl<'a> Store<'a> {
         let mut wave = Wave::default();
         for batch in slices.chunks(waves::batch_size(&layout)) {
             let rows: Result<Vec<Slab>> = match &file {
-                Some(file) if !file.stores(half, turn) => {
+                Some(file) if !file.info.stores(half, turn) => {
                     let exits = batch.iter().map(|&pawns| {
                         Exits::new(Slice { half, pawns }, turn, &mut |slice, turn| {
                             self.get(slice, turn)

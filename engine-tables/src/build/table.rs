@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File},
-    io::{self, Seek},
+    io::{self, ErrorKind, Seek},
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -27,7 +27,7 @@ use crate::{
     format::{Info, LADDER_ROWS},
     index::{Half, Layout, Pawns, Side, Slice},
     solve::{Exits, Finished, Frame, Log, Logbook, Solution, Solver},
-    space::{Slab, Spill},
+    space::{Shelf, Slab, Spill},
 };
 
 pub(super) struct TableBuild<'a, 'b> {
@@ -64,15 +64,11 @@ impl<'a, 'b> TableBuild<'a, 'b> {
                 report(Progress::Resumed(material));
                 loaded
             }
-            Err(_) => {
-                let rewound = file.rewind();
-                (
-                    rewound
-                        .and_then(|()| State::new(file, info, &store.room))
-                        .map_err(claim.failed())?,
-                    None,
-                )
+            Err(cause) if is_absent_or_damaged(&cause) => {
+                let blank = file.rewind().and_then(|()| State::new(file, info, &store.room));
+                (blank.map_err(claim.failed())?, None)
             }
+            Err(cause) => return Err(Error::io(&claim.checkpoint)(cause)),
         };
         let begun = begun.and_then(|(solution, bytes)| {
             let is_there = fs::metadata(&claim.logs).is_ok_and(|logs| logs.len() >= bytes);
@@ -126,11 +122,13 @@ impl<'a, 'b> TableBuild<'a, 'b> {
             skipped -= done.len();
             // No pawn moves further than two ranks.
             self.state.solved.retain(|(pawns, _), _| pawns.advancement() <= advancement + 2);
+            // One file for a wave: it may have more batches than a process may have files.
+            let shelf = self.store.shelf();
             while !left.is_empty() {
                 let size = if self.begun.is_some() { 1 } else { waves::batch_size(&layout) };
                 let batch;
                 (batch, left) = left.split_at(size.min(left.len()));
-                self.build_batch(half, &layout, batch)?;
+                self.build_batch(half, &layout, batch, &shelf)?;
             }
             self.store.release();
         }
@@ -138,7 +136,13 @@ impl<'a, 'b> TableBuild<'a, 'b> {
         Ok(())
     }
 
-    fn build_batch(&mut self, half: Half, layout: &Arc<Layout>, batch: &[Pawns]) -> Result<()> {
+    fn build_batch(
+        &mut self,
+        half: Half,
+        layout: &Arc<Layout>,
+        batch: &[Pawns],
+        shelf: &Shelf,
+    ) -> Result<()> {
         let (started, level, rule) = (Instant::now(), self.store.level, self.info.rule);
         let frames: Vec<Frame> =
             batch.iter().map(|&pawns| Frame { level, layout, pawns }).collect();
@@ -181,7 +185,7 @@ impl<'a, 'b> TableBuild<'a, 'b> {
         self.solving += started.elapsed();
         self.advance(untold);
 
-        self.pack(half, layout, &frames, solutions, &spill)?;
+        self.pack(half, layout, &frames, solutions, &spill, shelf)?;
         self.state.census.so_far().check_lengths(self.info.material)?;
         self.state.slices_done += batch.len();
         if is_in_checkpoint || self.checkpoint.is_due() {
@@ -211,9 +215,10 @@ impl<'a, 'b> TableBuild<'a, 'b> {
         frames: &[Frame],
         solutions: Vec<Solution>,
         logs: &Spill,
+        shelf: &Shelf,
     ) -> Result<()> {
-        let (shelf, rule) = (self.store.shelf(), self.info.rule);
-        let is_stored = Side::BOTH.map(|turn| self.state.writer.stores(half, turn));
+        let rule = self.info.rule;
+        let is_stored = Side::BOTH.map(|turn| self.info.stores(half, turn));
         let sides = || frames.iter().flat_map(|&frame| Side::BOTH.map(|turn| (frame, turn)));
         let keep = |(_, turn): (Frame, Side)| {
             half.has_pawns(!turn).then(|| shelf.slab(layout.rows(), LADDER_ROWS)).transpose()
@@ -263,6 +268,11 @@ impl<'a, 'b> TableBuild<'a, 'b> {
     fn advance(&mut self, rows: usize) {
         (self.report)(Progress::Advanced(rows as u64));
     }
+}
+
+/// Any other fault may pass, and is no reason to write over the work done.
+fn is_absent_or_damaged(cause: &io::Error) -> bool {
+    matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::InvalidData | ErrorKind::UnexpectedEof)
 }
 
 /// The side to move that packs smaller, as a rule. With a clear lead that is the leader, whose

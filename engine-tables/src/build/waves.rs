@@ -22,6 +22,11 @@ pub(super) fn waves(half: Half) -> BTreeMap<u32, Vec<Pawns>> {
     waves
 }
 
+/// The most slices in one wave.
+pub(super) fn widest(half: Half) -> usize {
+    waves(half).values().map(Vec::len).max().unwrap_or(0)
+}
+
 /// How many slices to work on at once: enough for every thread, and few enough to fit.
 pub(super) fn batch_size(layout: &Layout) -> usize {
     const ROWS: usize = 1 << 19;

@@ -55,6 +55,8 @@ impl LadderBlock {
         starts.push(0);
         let mut ages_end: usize = 0;
         while !listed.is_empty() {
+            // Each group has a value of its own.
+            require(groups.len() <= u8::MAX.into())?;
             let (top, bytes, count): (u8, u32, u32) =
                 (listed.u8()?, listed.varint()?, listed.varint()?);
             let first = starts.len() - 1;

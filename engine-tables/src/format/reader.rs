@@ -20,7 +20,7 @@ use super::{
 };
 use crate::{
     Damage, Error, Material, Records, Result, Rule,
-    index::{Half, Layout, Pawns, Side},
+    index::{Layout, Pawns, Side},
     steps::Step,
 };
 
@@ -93,11 +93,6 @@ impl TableFile {
 
     pub fn len(&self) -> u64 {
         self.bytes.all().len() as u64
-    }
-
-    /// Whether the file speaks for this side of this half, be it only that nobody mates.
-    pub fn stores(&self, half: Half, turn: Side) -> bool {
-        self.info.half(turn) == half
     }
 
     pub fn part(&self, turn: Side) -> Option<&Part> {

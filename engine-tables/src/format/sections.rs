@@ -43,6 +43,11 @@ impl Info {
         Half::new(self.material, self.stored ^ (turn == Side::Loser))
     }
 
+    /// Whether the file speaks for this side of this half, be it only that nobody mates.
+    pub fn stores(self, half: Half, turn: Side) -> bool {
+        self.half(turn) == half
+    }
+
     pub(super) fn encode(self) -> Vec<u8> {
         let mut bytes = Vec::new();
         put_text(&mut bytes, &self.material.to_string());

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     Records, Rule,
-    index::{Half, Layout, Pawns, Side},
+    index::{Layout, Pawns, Side},
     row::Row,
     steps::Ladders,
 };
@@ -125,11 +125,6 @@ impl<W: Write + Seek> TableWriter<W> {
         (writer.written, writer.checksum) =
             (written, crc32fast::Hasher::new_with_initial(checksum));
         Ok(writer)
-    }
-
-    /// Whether the file keeps this side of this half.
-    pub fn stores(&self, half: Half, turn: Side) -> bool {
-        self.info.half(turn) == half
     }
 
     /// Adds the rows of a slice from `first` on.

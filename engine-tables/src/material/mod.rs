@@ -132,7 +132,13 @@ impl Material {
         self.forces[0] == self.forces[1]
     }
 
-    pub(crate) fn has_commoner(self) -> bool {
+    /// Whether it holds only some of the positions of its men.
+    pub fn is_partial(self) -> bool {
+        self.scope != Scope::WHOLE
+    }
+
+    /// Whether either side has a commoner.
+    pub fn has_commoner(self) -> bool {
         self.forces.iter().any(|force| force.count(Kind::Commoner) > 0)
     }
 

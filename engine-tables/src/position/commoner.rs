@@ -110,7 +110,7 @@ pub(crate) fn board_fen(board: &Board, commoners: Bitboard) -> String {
 }
 
 impl TablePosition for CommonerPosition {
-    fn men(&self) -> &Board {
+    fn placement(&self) -> &Board {
         &self.board
     }
 

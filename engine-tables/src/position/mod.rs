@@ -17,7 +17,7 @@ mod sealed {
 /// [`shakmaty::Chess`] or a [`CommonerPosition`].
 pub trait TablePosition: sealed::Sealed + Clone + Send {
     /// With a knight for each commoner.
-    fn men(&self) -> &Board;
+    fn placement(&self) -> &Board;
     /// Of both colours.
     fn commoner_squares(&self) -> Bitboard;
     /// The side to move.
@@ -40,7 +40,7 @@ pub trait TablePosition: sealed::Sealed + Clone + Send {
 }
 
 impl TablePosition for Chess {
-    fn men(&self) -> &Board {
+    fn placement(&self) -> &Board {
         self.board()
     }
 

@@ -1,6 +1,9 @@
 //! Which tables there are, and opening each on first use.
 
-use std::{fs, path::Path};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use fearless_simd::Level;
 use once_cell::sync::OnceCell;
@@ -15,6 +18,7 @@ use crate::{
 
 pub(super) struct Catalogue {
     pub rule: Rule,
+    pub folders: Vec<PathBuf>,
     entries: FxHashMap<Material, Entry>,
     max_men: usize,
 }
@@ -34,7 +38,7 @@ pub(crate) struct OpenTable<'a> {
 
 impl Catalogue {
     pub fn new(rule: Rule) -> Catalogue {
-        Catalogue { rule, entries: FxHashMap::default(), max_men: 2 }
+        Catalogue { rule, folders: Vec::new(), entries: FxHashMap::default(), max_men: 2 }
     }
 
     pub fn add(&mut self, material: Material, source: Source) {
@@ -57,6 +61,7 @@ impl Catalogue {
                 found += 1;
             }
         }
+        self.folders.push(folder.to_owned());
         Ok(found)
     }
 

@@ -82,6 +82,11 @@ impl Tablebase {
         self.catalogue.list()
     }
 
+    /// The folders that have been added, in that order.
+    pub fn folders(&self) -> &[PathBuf] {
+        &self.catalogue.folders
+    }
+
     /// The most men in any installed table; 2 if there is none.
     pub fn max_men(&self) -> usize {
         self.catalogue.max_men()
@@ -115,7 +120,7 @@ impl Tablebase {
 
     /// Like [`Tablebase::probe`], but declines with `None` unless the value is among the small,
     /// quick blocks. A table stores one side to move, so a search that is declined meets the
-    /// stored side one ply on.
+    /// stored side one ply on. A position with a capture en passant is declined too.
     pub fn probe_quickly(&self, position: &impl TablePosition) -> Result<Option<Value>> {
         check_limits(position)?;
         let budget = self.rule().budget(position.clock());
@@ -129,18 +134,19 @@ impl Tablebase {
 
     /// Whether a table that holds this position is installed. It opens no file.
     pub fn holds(&self, position: &impl TablePosition) -> bool {
-        let material = Material::with_commoners(position.men(), position.commoner_squares());
+        let material = Material::with_commoners(position.placement(), position.commoner_squares());
         !position.can_ever_castle()
-            && material
-                .is_some_and(|material| self.catalogue.has_one_holding(material, position.men()))
+            && material.is_some_and(|material| {
+                self.catalogue.has_one_holding(material, position.placement())
+            })
     }
 
     /// Makes a missing table an error even where the rules alone would answer.
     fn require_table(&self, position: &impl TablePosition) -> Result<()> {
         check_limits(position)?;
-        match Material::with_commoners(position.men(), position.commoner_squares()) {
+        match Material::with_commoners(position.placement(), position.commoner_squares()) {
             Some(material) if material.men() > 2 => {
-                self.catalogue.holding(material, position.men()).map(drop)
+                self.catalogue.holding(material, position.placement()).map(drop)
             }
             _ => Ok(()),
         }
@@ -152,7 +158,7 @@ impl Tablebase {
 }
 
 fn check_limits(position: &impl TablePosition) -> Result<()> {
-    match position.men().occupied().count() {
+    match position.placement().occupied().count() {
         men if men > Material::MAX_MEN => Err(Error::TooManyMen(men)),
         _ if position.can_ever_castle() => Err(Error::CastlingRights),
         _ => Ok(()),

@@ -51,7 +51,7 @@ impl Tablebase {
     /// `None` if the table leaves this position to its moves: it stores the other side to move,
     /// or there is a capture en passant.
     pub(crate) fn stored(&self, position: &impl TablePosition) -> Result<Option<Stored<'_>>> {
-        let (board, mover) = (position.men(), position.mover());
+        let (board, mover) = (position.placement(), position.mover());
         if board.occupied() == board.kings() {
             return Ok(Some(Stored::DRAW));
         }
@@ -72,7 +72,7 @@ impl Tablebase {
         table: OpenTable<'a>,
         position: &impl TablePosition,
     ) -> Result<Stored<'a>> {
-        let (board, mover) = (position.men(), position.mover());
+        let (board, mover) = (position.placement(), position.mover());
         for (turn, winner) in [(Side::Winner, mover), (Side::Loser, !mover)] {
             let Some((part, (men, losing_king))) =
                 table.file.part(turn).zip(Men::on(board, position.commoner_squares(), winner))

@@ -82,7 +82,8 @@ impl Tablebase {
         }
         let wrong_at = |budget: usize| {
             let clock = Clock::new((BUDGETS - 1 - budget) as u32);
-            Error::inconsistent(position, clock, claim.at(budget))
+            let (material, stored) = (table.file.info.material, claim.at(budget));
+            Error::Inconsistent { material, epd: position.epd(), clock, stored }
         };
         if let Some(budget) = best.differs_at(&claim) {
             return Err(wrong_at(budget));

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use shakmaty::{Bitboard, Board, CastlingMode, Chess, Color, File, PositionError, Setup, Square};
+use shakmaty::{Bitboard, Board, CastlingMode, Chess, Color, PositionError, Setup, Square};
 
 use crate::{
     CommonerPosition, Material, TablePosition,
@@ -45,19 +45,37 @@ impl Placements {
         Placements { material, turn, men }
     }
 
-    /// Every position up to mirroring and turning, with like men in one order.
+    /// One position for each cell that a file stores, at least.
     pub fn all<P: Placeable>(&self) -> impl ParallelIterator<Item = P> {
+        let wanted = |&placement: &u64| self.is_ordered(placement) && self.is_folded(placement);
+        (0..self.count())
+            .into_par_iter()
+            .filter(wanted)
+            .filter_map(|placement| self.position(placement))
+    }
+
+    /// Like men stand in one order.
+    fn is_ordered(&self, placement: u64) -> bool {
+        let square = |man| self.square(placement, man);
+        let mut pairs = self.men.windows(2).enumerate();
+        pairs.all(|(man, pair)| pair[0] != pair[1] || square(man) < square(man + 1))
+    }
+
+    /// The index folds by the pawns, or else by the winner. Where those are their own mirror
+    /// image it stores both images, and so both are kept here.
+    fn is_folded(&self, placement: u64) -> bool {
+        const LONG_DIAGONALS: Bitboard = Bitboard(0x8142_2418_1824_4281);
         let pawns = self.material.pawns();
-        (0..self.count()).into_par_iter().filter_map(move |placement| {
-            let square = |man: usize| self.square(placement, man);
-            let king = square(pawns);
-            let folded =
-                king.file() <= File::D && (pawns > 0 || king.rank() as u8 <= king.file() as u8);
-            let mut pairs = self.men.windows(2).enumerate();
-            let wanted = folded
-                && pairs.all(|(man, pair)| pair[0] != pair[1] || square(man) < square(man + 1));
-            wanted.then(|| self.position(placement))?
-        })
+        if pawns > 0 {
+            let sets = Color::ALL.map(|color| {
+                let own = (0..pawns).filter(|&man| self.men[man].0 == color);
+                own.map(|man| self.square(placement, man)).collect::<Bitboard>()
+            });
+            return sets <= sets.map(Bitboard::flip_horizontal);
+        }
+        let [white, black] = [0, 1].map(|king| self.square(placement, king));
+        let (file, rank) = (white.file() as u8, white.rank() as u8);
+        file.max(rank) < 4 && (rank <= file || LONG_DIAGONALS.contains(black))
     }
 
     /// Random placements, each with the black king all along two ranks. Positions that close share
@@ -70,7 +88,7 @@ impl Placements {
         let (mut placements, mut drawn) = (Vec::new(), FxHashSet::default());
         while placements.len() < count && (drawn.len() as u64) < self.count() / KING_SQUARES {
             let first = first_of(random.u64(..self.count()));
-            if drawn.insert(first) {
+            if drawn.insert(first) && self.is_ordered(first) {
                 let beside = (0..KING_SQUARES).map(|step| first | step << black_king);
                 placements
                     .extend(beside.filter(|&placement| self.position::<P>(placement).is_some()));

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Mutex, thread};
 
-use clockmate_tables::{Clock, Coverage, Material};
+use clockmate_tables::{Builder, Clock, Coverage, Estimate, Material};
 use shakmaty::{Board, Chess, EnPassantMode, Position, Role};
 
 use crate::{
@@ -129,4 +129,19 @@ fn each_record_holds_in_its_position() {
             assert_eq!(longest - ladder.fresh().mate_in().unwrap(), wins.highest_cost.value);
         }
     }
+}
+
+/// Only from five men on can the loser have two pieces, as every larger table needs.
+#[test]
+fn five_men_within_a_tight_bound_have_the_published_records() {
+    let (folder, bishops) = (crate::copy_of("KBBvK"), material("KBBvKN-opposite"));
+    let bound = Estimate::of(bishops).least_memory(2) + (40 << 20);
+    let builder = Builder::new(&folder).threads(2.try_into().unwrap()).memory(bound);
+    builder.build(&[bishops], |_| {}).unwrap();
+
+    let tables = crate::open(folder.path());
+    let wins = tables.records(bishops).unwrap().winners.white.as_ref().unwrap();
+    let records = [&wins.longest_fresh, &wins.longest, &wins.most_outcomes, &wins.highest_cost];
+    assert_eq!(records.map(|record| record.value), [66, 66, 9, 17]);
+    tables.verify(bishops, Coverage::Sample { positions: 5000, seed: 1 }).unwrap();
 }

@@ -8,6 +8,7 @@ mod exactness;
 mod kinds;
 mod probing;
 mod reference;
+mod released;
 mod resuming;
 
 use std::{

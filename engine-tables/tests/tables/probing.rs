@@ -1,9 +1,9 @@
 //! Values, moves and lines.
 
-use std::{fs, path::Path};
+use std::fs;
 
 use clockmate_tables::{
-    Clock, Coverage, Error, Tablebase,
+    Clock, Error, Tablebase,
     Value::{self, Draw, Loss, Win},
 };
 use shakmaty::{Chess, Position};
@@ -26,25 +26,6 @@ const FOUR_RUNS: [(u32, Value); 4] = [(0, Win(17)), (92, Win(18)), (94, Win(21))
 #[test]
 fn one_pawn_has_four_mate_lengths() {
     assert_eq!(runs(&TABLES, FOUR_LENGTHS), FOUR_RUNS);
-}
-
-#[test]
-fn files_of_format_version_1_open_whole() {
-    let tables = open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/version-1"));
-    assert_eq!(runs(&tables, FOUR_LENGTHS), FOUR_RUNS);
-    assert_eq!(tables.tables().len(), 6);
-    for table in tables.tables() {
-        let coverage = if table.material.men() == 3 {
-            Coverage::Full
-        } else {
-            Coverage::Sample { positions: 100_000, seed: 1 }
-        };
-        assert!(tables.verify(table.material, coverage).unwrap() > 20_000);
-        assert_eq!(
-            tables.records(table.material).unwrap().shares,
-            TABLES.records(table.material).unwrap().shares
-        );
-    }
 }
 
 #[test]

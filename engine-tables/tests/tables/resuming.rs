@@ -2,7 +2,7 @@
 
 use std::{fs, num::NonZeroUsize, panic, path::Path, time::Duration};
 
-use clockmate_tables::{Builder, Progress};
+use clockmate_tables::{Builder, Error, Progress};
 
 use crate::{FOLDER, copy_of, file, material};
 
@@ -79,4 +79,17 @@ fn damaged_work_is_done_again() {
             assert_same_and_tidy(folder.path(), "KRvKN");
         }
     }
+}
+
+#[test]
+fn a_missing_dependency_costs_no_work() {
+    let (folder, alone) = (without("KRvKN"), [material("KRvKN")]);
+    assert!(!attempt(folder.path(), "KRvKN", 2, 5).is_finished);
+    fs::remove_file(file(folder.path(), "KRvK")).unwrap();
+    let builder = Builder::new(&folder);
+    let built = builder.carry_out(&builder.plan_alone(&alone).unwrap(), |_| {});
+    assert!(matches!(built, Err(Error::Missing(_))));
+
+    assert!(attempt(folder.path(), "KRvKN", 2, usize::MAX).was_resumed);
+    assert_same_and_tidy(folder.path(), "KRvKN");
 }

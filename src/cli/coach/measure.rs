@@ -9,9 +9,20 @@ use serde_json::json;
 use shakmaty::Position;
 
 use crate::{
+    analysis::last_decisive_clock,
     cli::print_json,
     coach::{Coach, Difficulty, Reason},
+    fen,
 };
+
+/// The games to play.
+pub struct Trial {
+    pub games: u32,
+    pub difficulty: Difficulty,
+    pub seed: u64,
+    /// A game that this clock would draw starts at its last clock that wins.
+    pub clock: u32,
+}
 
 /// One game with the net. Up to the net's first move it is the game that the rules alone would play.
 struct Outcome {
@@ -22,14 +33,16 @@ struct Outcome {
 }
 
 impl Outcome {
-    fn of(coach: &Coach, difficulty: Difficulty, seed: u64) -> Result<Outcome> {
-        let mut position = coach.random_start(difficulty, seed)?;
+    fn of(coach: &Coach, trial: &Trial, number: u64) -> Result<Outcome> {
+        let fresh = coach.random_start(trial.difficulty, trial.seed.wrapping_add(number))?;
+        let last_clock = last_decisive_clock(coach.tables, &fresh)?.unwrap_or(0);
+        let mut position = fen::with_clock(&fresh, trial.clock.min(last_clock));
         let optimum = coach.tables.probe(&position)?.mate_in().map_or(0, usize::from);
         let moves = coach.example(&position)?.moves;
         moves.iter().for_each(|told| position.play_unchecked(told.play));
         let slowest = moves.iter().map(|told| told.thought).max().unwrap_or_default();
         Ok(Outcome {
-            is_mate: position.is_checkmate(),
+            is_mate: position.is_checkmate() && position.halfmoves() <= 100,
             optimum,
             reasons: moves.iter().filter_map(|told| told.reason).collect(),
             slowest_milliseconds: 1000.0 * slowest.as_secs_f64(),
@@ -41,16 +54,10 @@ impl Outcome {
     }
 }
 
-pub fn print(
-    coach: &Coach,
-    games: u32,
-    difficulty: Difficulty,
-    seed: u64,
-    json: bool,
-) -> Result<()> {
+pub fn print(coach: &Coach, trial: &Trial, json: bool) -> Result<()> {
+    let games = trial.games;
     let bar = ProgressBar::new(games.into());
-    let play =
-        |number| Outcome::of(coach, difficulty, seed.wrapping_add(number)).inspect(|_| bar.inc(1));
+    let play = |number| Outcome::of(coach, trial, number).inspect(|_| bar.inc(1));
     let outcomes: Vec<Outcome> =
         (0..u64::from(games)).into_par_iter().map(play).collect::<Result<_>>()?;
     bar.finish_and_clear();

@@ -26,8 +26,8 @@ pub struct Arguments {
     /// Chooses the random position
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// The halfmove clock to start at
-    #[arg(long, value_name = "N", conflicts_with_all = ["lessons", "measure"])]
+    /// The halfmove clock to start at; with --measure, the last that wins if that is earlier
+    #[arg(long, value_name = "N", conflicts_with = "lessons")]
     clock: Option<u32>,
     /// How many moves ahead a goal may lie, from 1 to 4
     #[arg(long, value_name = "N", default_value_t = Style::USUAL.level, value_parser = level_parser())]
@@ -60,8 +60,13 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
         return lessons::print(&coach, shared.json);
     }
     if let Some(games) = arguments.measure {
-        let difficulty = arguments.difficulty.unwrap_or(Difficulty::Any);
-        return measure::print(&coach, games, difficulty, arguments.seed.unwrap_or(1), shared.json);
+        let trial = measure::Trial {
+            games,
+            difficulty: arguments.difficulty.unwrap_or(Difficulty::Any),
+            seed: arguments.seed.unwrap_or(1),
+            clock: arguments.clock.unwrap_or(0),
+        };
+        return measure::print(&coach, &trial, shared.json);
     }
     let mut start = match arguments.fen.is_empty() {
         true => {

@@ -11,7 +11,7 @@ use crate::{
     cli::{diagram, paragraph, print_json},
     coach::Coach,
     fen,
-    lines::{self, excerpt},
+    lines::{Lines, excerpt},
     pgn,
 };
 
@@ -28,7 +28,7 @@ pub fn run(coach: Coach, start: Chess, json: bool) -> Result<()> {
     let mut session = Session { practice: Practice::new(coach, start)?, hints_given: 0, json };
     session.show(Some(format!("You have {}. {HELP}", words::side(session.practice.attacker))))?;
     session.prompt()?;
-    for line in lines::of_file(io::stdin()) {
+    for line in Lines::new(io::stdin().lock()) {
         let line = line?.text;
         match line.trim().to_lowercase().as_str() {
             "" => {}

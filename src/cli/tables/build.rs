@@ -154,7 +154,12 @@ impl Display {
                     width = self.name_width
                 ));
                 if self.json {
-                    let line = json!({ "material": material.to_string(), "bytes": bytes, "seconds": seconds, "solving_seconds": solving.as_secs_f64() });
+                    let line = json!({
+                        "material": material.to_string(),
+                        "bytes": bytes,
+                        "seconds": seconds,
+                        "solving_seconds": solving.as_secs_f64(),
+                    });
                     // Nobody reading is no reason to give up the build.
                     let _ = print_json(&mut io::stdout(), &line);
                 }

@@ -20,7 +20,13 @@ pub fn run(rule: Rule, shared: &Shared) -> Result<()> {
             Ok(bytes) => {
                 (sound, total) = (sound + 1, total + bytes);
                 if shared.json {
-                    let line = json!({ "material": name, "men": material.men(), "bytes": bytes, "built_in": path.is_none(), "path": path });
+                    let line = json!({
+                        "material": name,
+                        "men": material.men(),
+                        "bytes": bytes,
+                        "built_in": path.is_none(),
+                        "path": path,
+                    });
                     print_json(out, &line)?;
                 } else {
                     writeln!(

@@ -35,7 +35,11 @@ function draw() {
   if (!practice) return;
   const { diagram, answer, hints, advised, white } = practice;
   const hinted = marksOf(advised ?? undefined, "hint").slice(0, Math.max(0, hintsGiven - 1));
-  board.show(diagram.fen, [...shadingOf(diagram), ...marksOf(answer?.uci, "last"), ...hinted], practice.legal);
+  board.show(
+    diagram.fen,
+    [...shadingOf(diagram), ...marksOf(answer?.uci, "last"), ...hinted],
+    practice.legal,
+  );
   const [student, defender] = white ? ["White", "Black"] : ["Black", "White"];
   const reply = answer ? ` ${defender} plays ${answer.number}${answer.san}.` : "";
   say("judgement", (practice.judgement ?? `You have ${student}.`) + reply);
@@ -55,18 +59,25 @@ function hint() {
 const takeBack = () => go(practice?.start, moves.slice(0, -1));
 
 /** @type {Board["onDrop"]} */
-board.onDrop = reporting(async (/** @type {string} */ from, /** @type {string | undefined} */ to) => {
-  const step = await board.stepBetween(from, to);
-  if (!step) return;
-  board.show(step.fen, marksOf(step.uci, "last"));
-  await go(practice?.start, [...moves, step.uci]).finally(draw);
-});
+board.onDrop = reporting(
+  async (/** @type {string} */ from, /** @type {string | undefined} */ to) => {
+    const step = await board.stepBetween(from, to);
+    if (!step) return;
+    board.show(step.fen, marksOf(step.uci, "last"));
+    await go(practice?.start, [...moves, step.uci]).finally(draw);
+  },
+);
 onClicks({ hint, back: takeBack, flip: () => board.flip(), new: () => go(null, []) });
 onKeys({ h: hint, ArrowLeft: takeBack, f: () => board.flip() });
 onSubmit("fen-form", () => go(field("fen").value, []));
-byId("level").addEventListener("change", reporting(() => go(practice?.start, moves)));
+byId("level").addEventListener(
+  "change",
+  reporting(() => go(practice?.start, moves)),
+);
 
 await reporting(async () => {
   const asked = new URLSearchParams(location.search);
-  await go(asked.get("fen"), asked.get("moves")?.split(",") ?? []).finally(() => practice ?? go(null, []));
+  await go(asked.get("fen"), asked.get("moves")?.split(",") ?? []).finally(
+    () => practice ?? go(null, []),
+  );
 })();

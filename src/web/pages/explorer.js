@@ -89,9 +89,10 @@ async function load(text) {
   await startFrom((await api.view(text)).fen);
 }
 
-const setClock = reporting((/** @type {number} */ clock) =>
-  startFrom(withClock(trail.here.fen, clock)),
-);
+const setClock = reporting((/** @type {number} */ clock) => {
+  trail.amend(withClock(trail.here.fen, clock));
+  return refresh();
+});
 
 const play = reporting((/** @type {Step[]} */ ...steps) => {
   const [first] = steps;

@@ -21,7 +21,11 @@ function card(lesson) {
   const stops = [
     stop(["Start"], lesson.diagram),
     ...lesson.line.map((step) => {
-      const number = html("span", { class: "quiet" }, step.number.endsWith("...") ? "" : step.number);
+      const number = html(
+        "span",
+        { class: "quiet" },
+        step.number.endsWith("...") ? "" : step.number,
+      );
       return stop([number, step.san], step.diagram, step.uci);
     }),
   ];

@@ -41,6 +41,11 @@ export class Trail {
     this.#at = this.#stops.length - 1;
   }
 
+  /** @param {string} fen It replaces this stop's, and whatever came after is dropped. */
+  amend(fen) {
+    this.#stops = [...this.behind.slice(0, -1), { ...this.here, fen }];
+  }
+
   /** @param {number} plies */
   go(plies) {
     this.#at = Math.max(0, Math.min(this.#stops.length - 1, this.#at + plies));
