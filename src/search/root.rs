@@ -58,6 +58,7 @@ impl Worker<'_> {
                 let retreat = Depth::from(!score.is_decided());
                 query.depth = (query.depth - retreat).max(depth - ASPIRATION_MAX_RETREAT);
             } else {
+                candidates[0].bound = Bound::Exact;
                 return Ok(());
             }
             width += width / 2;
@@ -92,7 +93,9 @@ impl Worker<'_> {
                 self.extend_line(0, play);
                 let candidate = &mut candidates[tried];
                 candidate.score = score;
-                candidate.bound = if score >= query.beta { Bound::Lower } else { Bound::Exact };
+                // A loss is not proven until every move has been tried.
+                let may_rise = score >= query.beta || score.is_lost();
+                candidate.bound = if may_rise { Bound::Lower } else { Bound::Exact };
                 candidate.line.clone_from(&self.path[0].line);
                 candidates[..=tried].rotate_right(1);
                 if score >= query.beta {

@@ -105,6 +105,28 @@ fn every_variation_arrives_in_order() {
     }
 }
 
+#[test]
+fn a_search_that_is_cut_short_claims_no_faster_loss_than_there_is() {
+    let mut client = Client::new();
+    client.send("setoption name Hash value 1");
+    for (fen, truth) in [
+        ("b5n1/2Np2rr/6p1/1RRp1P2/P2k1B2/2pP1K1p/ppPpP3/3N2b1 b", -3),
+        ("1r3n2/2pB1pq1/1b4p1/N1RNR2b/KP1kpp1r/1p2p3/1PP2Q1n/8 b", -4),
+    ] {
+        let mut bounds = 0;
+        for nodes in (50..2000).step_by(50) {
+            let score =
+                client.ask(format!("ucinewgame\nposition fen {fen}\ngo nodes {nodes}")).score(1);
+            let Some(mate) = score.strip_prefix("mate ") else { continue };
+            match mate.parse::<i32>() {
+                Ok(moves) => assert!(moves <= truth, "{fen}: {score} in {nodes} nodes"),
+                Err(_) => bounds += usize::from(mate.ends_with(" lowerbound")),
+            }
+        }
+        assert!(bounds > 0, "{fen}");
+    }
+}
+
 /// Minimax with the whole rule of repetition: whether White mates within so many plies.
 fn white_mates(positions: &mut Vec<Chess>, plies: usize) -> bool {
     let position = positions.last().unwrap().clone();
