@@ -53,7 +53,7 @@ class Job:
 
 
 def read_plan(settings: Settings) -> dict[str, Job]:
-    """By material. A job with less memory than it would like needs that much more disk."""
+    """By material. Working files may take as much disk as the job would like memory."""
     command = [settings.clockmate, "tables", "plan", "--json", *settings.wanted]
     command += ["--tables", str(settings.tables), "--rule", settings.rule]
     command += ["--threads", str(settings.threads)]
@@ -71,6 +71,6 @@ def read_plan(settings: Settings) -> dict[str, Job]:
             needs=table["needs"],
             minutes=LEAST_MINUTES + math.ceil(TIME_MARGIN * table["seconds"] / 60),
             memory_mb=math.ceil(memory),
-            disk_mb=math.ceil(table["disk"] / MEBIBYTE + wished - memory),
+            disk_mb=math.ceil(table["disk"] / MEBIBYTE + wished),
         )
     return jobs

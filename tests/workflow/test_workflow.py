@@ -13,8 +13,9 @@ SNAKEFILE = Path(__file__).parents[2] / "workflow" / "Snakefile"
 KILLER = """#!/bin/sh
 if [ "$2 $3" != "build KPvK" ] || [ -e killed ]; then exec "$CLOCKMATE" "$@"; fi
 "$CLOCKMATE" "$@" --checkpoint 0 &
-until [ -e "my tables/.building/KPvK.dtm50.checkpoint" ] || [ -e "my tables/KPvK.dtm50" ]; do :; done
-kill -9 $! && touch killed
+cd "my tables"
+until [ -e .building/KPvK.dtm50.checkpoint ] || [ -e KPvK.dtm50 ]; do :; done
+kill -9 $! && touch ../killed
 wait $!
 """
 
