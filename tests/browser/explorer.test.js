@@ -149,27 +149,31 @@ onPage("a table's record leads to the board", "tables", async (page) => {
   await shows(page, "#verdict", "White mates in 33");
 });
 
-onPage("the coach shades, hints and judges", `coach${at("6k1/8/6KB/5N2/8/8/8/8 w")}`, async (page) => {
-  await shows(page, "#situation", "White mates in 2");
-  assert.equal(await page.locator("#board .area").count(), 2);
-  assert.equal(await page.getAttribute("#board .corner", "data-square"), "h8");
-  for (const hint of ["Rule 1", "the knight on f5", "Play Ne7+"]) {
-    await press(page, "Hint");
-    await shows(page, "#hints", hint);
-  }
-  await square(page, "f5").dragTo(square(page, "g7"));
-  await shows(page, "#judgement", "does not serve the goal");
-  await page.reload();
-  await shows(page, "#judgement", "does not serve the goal");
-  await press(page, "Take back");
-  await shows(page, "#situation", "White mates in 2");
-  await square(page, "f5").dragTo(square(page, "e7"));
-  await shows(page, "#judgement", "Black plays 1...Kh8");
-  await square(page, "h6").dragTo(square(page, "g7"));
-  await shows(page, "#situation", "Checkmate");
-  await press(page, "New");
-  await shows(page, "#situation", /mates in (1[1-9]|20) at clock 0/);
-});
+onPage(
+  "the coach shades, hints and judges",
+  `coach${at("6k1/8/6KB/5N2/8/8/8/8 w")}`,
+  async (page) => {
+    await shows(page, "#situation", "White mates in 2");
+    assert.equal(await page.locator("#board .area").count(), 2);
+    assert.equal(await page.getAttribute("#board .corner", "data-square"), "h8");
+    for (const hint of ["Rule 1", "the knight on f5", "Play Ne7+"]) {
+      await press(page, "Hint");
+      await shows(page, "#hints", hint);
+    }
+    await square(page, "f5").dragTo(square(page, "g7"));
+    await shows(page, "#judgement", "does not serve the goal");
+    await page.reload();
+    await shows(page, "#judgement", "does not serve the goal");
+    await press(page, "Take back");
+    await shows(page, "#situation", "White mates in 2");
+    await square(page, "f5").dragTo(square(page, "e7"));
+    await shows(page, "#judgement", "Black plays 1...Kh8");
+    await square(page, "h6").dragTo(square(page, "g7"));
+    await shows(page, "#situation", "Checkmate");
+    await press(page, "New");
+    await shows(page, "#situation", /mates in (1[1-9]|20) at clock 0/);
+  },
+);
 
 onPage("a lesson's line is played through, and then tried", "lessons", async (page) => {
   const lesson = page.locator(".card", { hasText: "Rule 1:" });
@@ -192,6 +196,17 @@ for (const colorScheme of ["light", "dark"]) {
         viewport.width,
         name,
       );
+      const brokenWords = await page.locator("a, button").evaluateAll((controls) =>
+        controls
+          .filter((control) => /^\w+$/.test(control.textContent) && !control.firstElementChild)
+          .filter((control) => {
+            const range = document.createRange();
+            range.selectNodeContents(control);
+            return range.getClientRects().length > 1;
+          })
+          .map((control) => control.textContent),
+      );
+      assert.deepEqual(brokenWords, [], name);
       if (!process.env.SCREENSHOTS) return;
       await page.screenshot({
         path: join(process.env.SCREENSHOTS, `${name}-${device}-${colorScheme}.png`),
