@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-MEBIBYTE = 1 << 20
+# As Snakemake counts it.
+MEGABYTE = 1_000_000
 # An estimate is a mean, and a scheduler ends a job that runs over.
 TIME_MARGIN = 3
 LEAST_MINUTES = 5
@@ -64,13 +65,13 @@ def read_plan(settings: Settings) -> dict[str, Job]:
 
     jobs = {}
     for table in map(json.loads, planned.stdout.splitlines()):
-        wished = table["memory"] / MEBIBYTE
-        memory = max(table["least_memory"] / MEBIBYTE, min(wished, settings.most_memory_mb))
+        wished = table["memory"] / MEGABYTE
+        memory = max(table["least_memory"] / MEGABYTE, min(wished, settings.most_memory_mb))
         jobs[table["material"]] = Job(
             file=table["file"],
             needs=table["needs"],
             minutes=LEAST_MINUTES + math.ceil(TIME_MARGIN * table["seconds"] / 60),
             memory_mb=math.ceil(memory),
-            disk_mb=math.ceil(table["disk"] / MEBIBYTE + wished),
+            disk_mb=math.ceil(table["disk"] / MEGABYTE + wished),
         )
     return jobs
