@@ -7,7 +7,7 @@ use shakmaty::Color;
 use super::memory;
 use crate::{
     Material,
-    index::{Half, Layout},
+    index::{Half, Layout, Side},
 };
 
 /// The tables that a build needs, split by whether the folder has them.
@@ -49,17 +49,28 @@ pub struct Estimate {
     pub memory: u64,
     /// About the file's length, in bytes.
     pub disk: u64,
+    time: Duration,
 }
 
 impl Estimate {
-    /// Estimates from the number of positions alone.
+    /// Estimates from the men and the number of their positions.
     pub fn of(material: Material) -> Estimate {
         /// The mean to five men. One table may take a few times as much, or next to nothing.
         const DISK_PER_ROW: u64 = 10;
 
-        let rows = |half: Half| Layout::new(half).rows() as u64;
-        let work = halves(material).map(|half| rows(half) * half.slices().len() as u64).sum();
-        Estimate { material, work, memory: memory::usual(material), disk: work * DISK_PER_ROW }
+        let (mut work, mut time) = (0, Duration::ZERO);
+        for half in halves(material) {
+            let rows = Layout::new(half).rows() as u64 * half.slices().len() as u64;
+            work += rows;
+            time += Duration::from_nanos(rows.saturating_mul(nanoseconds_per_row(half)));
+        }
+        Estimate {
+            material,
+            work,
+            memory: memory::usual(material),
+            disk: work * DISK_PER_ROW,
+            time,
+        }
     }
 
     /// The least bound on memory within which it can be built, in bytes.
@@ -69,10 +80,23 @@ impl Estimate {
 
     /// About how long one core takes to solve and write it.
     pub fn time(&self) -> Duration {
-        /// The mean to five men, on a processor of 2021.
-        const NANOSECONDS_PER_ROW: u64 = 5000;
-        Duration::from_nanos(self.work.saturating_mul(NANOSECONDS_PER_ROW))
+        self.time
     }
+}
+
+/// Fitted to the five-man tables on a Zen 4. A drawn ending takes far less, but the men alone do
+/// not tell which those are.
+fn nanoseconds_per_row(half: Half) -> u64 {
+    const USUAL: u64 = 4_000;
+    /// Nearly every row falls, in many layers.
+    const AGAINST_A_BARE_KING: u64 = 10_000;
+    /// Each pawn makes the slices smaller, and adds to those that each must read.
+    const BY_PAWNS_SQUARED: u64 = 1_500;
+
+    let pawns = half.table().pawns() as u64;
+    let is_bare = half.force(Side::Loser).men() == 0;
+    let solving = if is_bare && pawns == 0 { AGAINST_A_BARE_KING } else { USUAL };
+    solving + BY_PAWNS_SQUARED * pawns * pawns
 }
 
 /// The halves that need solving.
