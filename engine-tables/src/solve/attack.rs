@@ -73,6 +73,14 @@ pub(crate) fn clear_wins<S: Simd>(simd: S, frame: Frame, first: usize, win: &mut
     }
 }
 
+/// Whether no lane can fall any more, as in most rows of a large force against a bare king.
+/// Every checkmate is offered in the `first` step, so no later one betters a mate in 2.
+#[inline(always)]
+fn is_final<S: Simd>(win: u8x64<S>, own: Bitboard, first: bool) -> bool {
+    let shortest = u8x64::splat(win.simd, if first { 1 } else { 2 });
+    win.lanes_unlike(win.min(shortest)).is_subset(own)
+}
+
 impl<'a> Attack<'a> {
     pub fn new(frame: Frame<'a>, exits: &'a Exits) -> Attack<'a> {
         let layout = frame.layout;
@@ -139,11 +147,15 @@ impl<'a> Attack<'a> {
             if !layout.is_sheet_used(&men, sheet) || own.intersects(pawns.of(Side::Loser)) {
                 continue;
             }
+            let first_row = within * layout.sheet_stride;
+            if layout.sheet_rows() == 1 && is_final(target.win[first_row].load(simd), own, first) {
+                continue;
+            }
             self.offer_moves(simd, previous, &men, sheet, scratch);
             if first && self.exits.has_pawn_moves() {
                 self.offer_pawn_moves(simd, men, scratch);
             }
-            self.settle(simd, within * layout.sheet_stride, own, scratch, target);
+            self.settle(simd, first_row, own, scratch, target);
         }
     }
 
