@@ -17,7 +17,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         fs::remove_dir_all(&folder)?;
     }
     let jobs = env::var("NUM_JOBS")?.parse().unwrap_or(NonZeroUsize::MIN);
-    let materials = Material::up_to(BUILT_IN_MEN);
+    // Clippy makes no program, so it need not wait for tables.
+    let materials = if cfg!(clippy) { Vec::new() } else { Material::up_to(BUILT_IN_MEN) };
     Builder::new(&folder).threads(jobs).build(&materials, |_| {})?;
 
     let mut list = String::from("&[\n");

@@ -1,12 +1,10 @@
 //! A plain, slow DTM50 solver: a graph of shakmaty's moves, and minimax once for each ply of
 //! the rule. It shares nothing with the generator but the type of its answers.
 
-use std::{
-    collections::HashMap,
-    sync::{Arc, Mutex, OnceLock},
-};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use clockmate_tables::Value;
+use rustc_hash::FxHashMap;
 use shakmaty::{
     Bitboard, Board, CastlingMode, Chess, Color, Piece, Position, PositionError, Role, Setup,
     Square,
@@ -33,7 +31,7 @@ struct Solved {
 }
 
 pub struct Reference<F> {
-    families: Mutex<HashMap<Family, Arc<OnceLock<Solved>>>>,
+    families: Mutex<FxHashMap<Family, Arc<OnceLock<Solved>>>>,
     /// Of four-man positions, one in so many is a sample. All three-man ones are.
     sparseness: u32,
     on_sample: F,
