@@ -1,13 +1,15 @@
 CARGO ?= cargo
 SUFFIX := $(if $(filter Windows_NT,$(OS)),.exe)
 TARGET := $(or $(CARGO_TARGET_DIR),target)
-ENGINE := $(TARGET)/release/clockmate$(SUFFIX)
+PROFILE ?= release
+ENGINE := $(TARGET)/$(PROFILE)/clockmate$(SUFFIX)
+BUILD := $(CARGO) build --profile $(PROFILE) --locked $(if $(FEATURES),--features $(FEATURES))
 
-.PHONY: engine run test test-browser test-workflow tables bench tune sprt dist clean
+.PHONY: engine run test test-browser test-workflow tables bench network tune sprt dist clean
 
 # OpenBench passes EXE, the place where it wants the executable.
 engine:
-	$(CARGO) build --release --locked
+	$(BUILD)
 ifdef EXE
 	cp "$(ENGINE)" "$(EXE)"
 endif
@@ -41,14 +43,23 @@ tables: engine
 bench: engine
 	"$(ENGINE)" bench
 
-# Plays games/SEED.games, fits the weights to every file in games/, and builds with them.
+# Each plays games/SEED.games, trains an evaluation on every file in games/, and builds with it.
 SEED ?= 1
 GAMES ?= 20000
+NETWORK := src/eval/nnue/clockmate.nnue
+PLAY ?= --nodes 100 --chess960 10
+TRAIN ?= --epochs 3 --rate 0.001
+network: engine
+	mkdir -p games
+	"$(ENGINE)" selfplay games/$(SEED).games --seed $(SEED) --games $(GAMES) $(PLAY)
+	"$(ENGINE)" train games/*.games --from $(NETWORK) --output $(NETWORK) $(TRAIN)
+	$(BUILD)
+
 tune: engine
 	mkdir -p games
-	"$(ENGINE)" selfplay games/$(SEED).games --seed $(SEED) --games $(GAMES)
+	"$(ENGINE)" selfplay games/$(SEED).games --seed $(SEED) --games $(GAMES) --hand-written
 	"$(ENGINE)" tune games/*.games --output src/eval/weights.txt
-	$(CARGO) build --release --locked
+	$(BUILD)
 
 # Plays NEW against BASE until it is clear whether it gains ELO1 rather than ELO0.
 NEW ?= $(ENGINE)

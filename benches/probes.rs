@@ -70,7 +70,7 @@ fn main() -> Result<()> {
 /// As the engine does: the first move of the mate, or for a draw the value of every move.
 fn best_move(tables: &Tablebase, position: &Chess) -> clockmate_tables::Result<()> {
     match tables.line(position)?.next() {
-        Some(play) => play.map(black_box).map(drop),
+        Some(mv) => mv.map(black_box).map(drop),
         None => tables.ranked_moves(position).map(black_box).map(drop),
     }
 }

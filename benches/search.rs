@@ -64,8 +64,8 @@ fn solve_tactics(engine: &mut Engine, suite: &Path) -> Result<String> {
         let position: Chess = epd.parse::<Epd>()?.into_position(CastlingMode::Standard)?;
         let played = engine.ask(&format!("{epd} 0 1"), "movetime 1000")?.best;
         for word in best.split_whitespace() {
-            let play = word.parse::<SanPlus>()?.san.to_move(&position)?;
-            solved += usize::from(play.to_uci(CastlingMode::Standard).to_string() == played);
+            let mv = word.parse::<SanPlus>()?.san.to_move(&position)?;
+            solved += usize::from(mv.to_uci(CastlingMode::Standard).to_string() == played);
         }
     }
     Ok(format!("{solved} of {}", cases.len()))

@@ -9,14 +9,10 @@ mod cli;
 mod coach;
 mod eval;
 mod fen;
-mod game;
-mod installed;
-mod lines;
-mod machine;
-#[cfg(test)]
-mod mangling;
+mod files;
 mod pgn;
 mod search;
+mod system;
 mod training;
 mod uci;
 mod web;

@@ -61,6 +61,9 @@ pub enum Error {
     /// A mate is too long for the values' width.
     #[error("{0} has a mate of more than 253 moves, which its values cannot hold")]
     MateTooLong(Material),
+    /// The caller ended the work.
+    #[error("cancelled")]
+    Cancelled,
     /// A stored value is not what the position's moves give.
     #[error(
         "{material} is wrong at {epd}: it says {stored} at clock {clock}, and the moves do not"

@@ -22,7 +22,7 @@ pub struct Ladder {
 }
 
 impl Ladder {
-    /// A value that is left never comes back, so the end of each run is found by halving.
+    /// A value that is left never comes back, so each run has one end.
     pub(crate) fn try_from_fn<E>(
         rule: Rule,
         mut value_at: impl FnMut(Clock) -> Result<Value, E>,
@@ -35,17 +35,9 @@ impl Ladder {
         let mut from = 0;
         while from < limit {
             let value = value_at(Clock::new(from))?;
-            let (mut to, mut beyond) = (from, limit);
-            while to + 1 < beyond {
-                let middle = to.midpoint(beyond);
-                if value_at(Clock::new(middle))? == value {
-                    to = middle;
-                } else {
-                    beyond = middle;
-                }
-            }
-            runs.push(Run { from: Clock::new(from), to: Clock::new(to), value });
-            from = beyond;
+            let to = last_clock_where(from, limit, |clock| Ok(value_at(clock)? == value))?;
+            runs.push(Run { from: Clock::new(from), to, value });
+            from = to.plies() + 1;
         }
         Ok(Ladder { runs })
     }
@@ -79,4 +71,21 @@ impl Ladder {
             None => Value::Draw,
         }
     }
+}
+
+/// By halving: it `holds` at `last`, and from some clock before `beyond` never again.
+pub(crate) fn last_clock_where<E>(
+    mut last: u32,
+    mut beyond: u32,
+    mut holds: impl FnMut(Clock) -> Result<bool, E>,
+) -> Result<Clock, E> {
+    while last + 1 < beyond {
+        let middle = last.midpoint(beyond);
+        if holds(Clock::new(middle))? {
+            last = middle;
+        } else {
+            beyond = middle;
+        }
+    }
+    Ok(Clock::new(last))
 }

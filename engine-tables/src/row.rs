@@ -7,7 +7,7 @@ use fearless_simd::{mask8x64, prelude::*, u8x64, u64x8};
 use memmap2::MmapMut;
 use shakmaty::Bitboard;
 
-use crate::{Error, Result, index::Symmetry};
+use crate::{Error, Result};
 
 /// The cell of a position with no forced mate. It is greater than any mate.
 pub(crate) const NO_MATE: u8 = u8::MAX;
@@ -42,8 +42,6 @@ pub(crate) trait Cells<S: Simd>: Sized {
     fn lanes_unlike(self, other: Self) -> Bitboard;
     /// The given lanes, in order, at the front.
     fn packed(self, lanes: Bitboard) -> Row;
-    /// The row of the position that `symmetry` turns into this row's.
-    fn unfolded(self, symmetry: Symmetry) -> Self;
     /// In each lane, the greatest of the lanes a king's step away.
     fn greatest_neighbour(self) -> Self;
 }
@@ -72,15 +70,6 @@ impl<S: Simd> Cells<S> for u8x64<S> {
     #[inline(always)]
     fn packed(self, lanes: Bitboard) -> Row {
         Row::of(self.compress(mask8x64::from_bitmask(self.simd, lanes.0)))
-    }
-
-    #[inline(always)]
-    fn unfolded(self, symmetry: Symmetry) -> Self {
-        if symmetry == Symmetry::IDENTITY {
-            self
-        } else {
-            self.swizzle_dyn(symmetry.images().load(self.simd))
-        }
     }
 
     #[inline(always)]
@@ -147,6 +136,7 @@ mod tests {
     use shakmaty::{Square, attacks};
 
     use super::*;
+    use crate::index::Symmetry;
 
     #[test]
     fn vectors_agree_with_single_squares() {
@@ -161,7 +151,7 @@ mod tests {
             assert_eq!(found.0.map(Some), greatest);
 
             for symmetry in Symmetry::ALL {
-                let found = dispatch!(level, simd => Row::of(row.load(simd).unfolded(symmetry)));
+                let found = dispatch!(level, simd => Row::of(symmetry.unfold(row.load(simd))));
                 assert_eq!(found.0, Square::ALL.map(|king| cell(symmetry.square(king))));
             }
         }

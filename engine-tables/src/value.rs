@@ -161,11 +161,14 @@ mod tests {
 
     #[test]
     fn a_move_adds_one_ply() {
-        for value in [Loss(0), Win(1), Loss(1), Win(141)] {
-            let earlier = value.for_last_mover();
-            assert_eq!(earlier.plies(), value.plies().map(|plies| plies + 1));
-            assert_ne!(earlier.outcome(), value.outcome());
-            assert_eq!(earlier.after_best_move(), value);
+        for (earlier, plies, later) in [
+            (Win(1), 1, Loss(0)),
+            (Loss(1), 2, Win(1)),
+            (Win(2), 3, Loss(1)),
+            (Loss(141), 282, Win(141)),
+        ] {
+            assert_eq!((later.for_last_mover(), earlier.after_best_move()), (earlier, later));
+            assert_eq!(earlier.plies(), Some(plies));
         }
     }
 }

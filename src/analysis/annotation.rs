@@ -3,7 +3,7 @@
 use shakmaty::Chess;
 
 use super::{Cost, GameReview, Judgement, PositionReport, words};
-use crate::pgn::{Game, Note, Step, Variation};
+use crate::pgn::{Note, PgnGame, Step, Variation};
 
 const DUBIOUS: u8 = 6;
 const BLUNDER: u8 = 4;
@@ -12,12 +12,14 @@ const MOVE_GLYPHS: std::ops::RangeInclusive<u8> = 1..=6;
 /// A move that loses fewer moves than this gets a comment, but no glyph.
 const DUBIOUS_FROM: u16 = 3;
 
-/// Adds the review to its game, after the notes that are there.
-pub fn annotate(game: &mut Game, review: &GameReview) {
+/// Adds the review to its game, after the notes that are there. What an earlier review left is not
+/// said twice.
+pub fn annotate(game: &mut PgnGame, review: &GameReview) {
     if let Some(first) = review.moves.first() {
         let text = format!("{}.", first.situation());
         match first.ply.checked_sub(1) {
             Some(earlier) => add_comment(&mut game.main.steps[earlier], text),
+            None if game.main.preface.iter().any(|comment| says(comment, &text)) => {}
             None => game.main.preface.push(text),
         }
     }
@@ -41,19 +43,42 @@ fn annotate_mistake(step: &mut Step, judgement: &Judgement) {
         add_comment(step, advice.clone());
     }
 
-    let mut best = Step::new(step.before.clone(), Some(judgement.best_play));
-    best.notes.push(Note::Comment(format!("{}.", judgement.situation())));
+    let situation = format!("{}.", judgement.situation());
+    let is_there = |note: &Note| {
+        let Note::Variation(variation) = note else { return false };
+        variation.steps.first().is_some_and(|first| {
+            first.mv == Some(judgement.best_mv) && has_comment(first, &situation)
+        })
+    };
+    if step.notes.iter().any(is_there) {
+        return;
+    }
+    let mut best = Step::new(step.before.clone(), Some(judgement.best_mv));
+    best.notes.push(Note::Comment(situation));
     step.notes.push(Note::Variation(Variation { preface: Vec::new(), steps: vec![best] }));
 }
 
 /// Before the variations, where it is plain which move is meant.
 fn add_comment(step: &mut Step, text: String) {
+    if has_comment(step, &text) {
+        return;
+    }
     let comments = step.notes.iter().take_while(|note| matches!(note, Note::Comment(_))).count();
     step.notes.insert(comments, Note::Comment(text));
 }
 
-pub fn line_as_game(position: &Chess, report: &PositionReport) -> Game {
-    let mut game = Game::of_moves(position, &report.line);
+fn has_comment(step: &Step, text: &str) -> bool {
+    step.notes.iter().any(|note| matches!(note, Note::Comment(comment) if says(comment, text)))
+}
+
+/// Other programs join comments, and break their lines elsewhere.
+fn says(comment: &str, text: &str) -> bool {
+    let joined = |text: &str| text.split_whitespace().collect::<String>();
+    joined(comment).contains(&joined(text))
+}
+
+pub fn line_as_game(position: &Chess, report: &PositionReport) -> PgnGame {
+    let mut game = PgnGame::of_moves(position, &report.line);
     let (verdict, clock) = words::summary(position, report);
     game.tags.push(("Event".to_owned(), verdict.clone()));
     game.main.preface.push(format!("{verdict}. {clock}"));

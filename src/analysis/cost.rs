@@ -1,6 +1,6 @@
 //! What a move gives up, and how much clock a win has in hand.
 
-use clockmate_tables::{Clock, Result, TablePosition, Tablebase, Value};
+use clockmate_tables::{Result, TablePosition, Tablebase, Value};
 use serde::{Serialize, Serializer, ser::SerializeStruct};
 
 /// A move beside the best one.
@@ -53,29 +53,8 @@ impl Serialize for Cost {
     }
 }
 
-/// The last clock at which a side still mates; `None` if it is a draw at clock 0, or there is no rule.
-pub fn last_decisive_clock(
-    tables: &Tablebase,
-    position: &impl TablePosition,
-) -> Result<Option<u32>> {
-    let is_decisive = |clock| Ok(tables.probe_at(position, Clock::new(clock))? != Value::Draw);
-    let (Some(limit), true) = (tables.rule().limit(), is_decisive(0)?) else {
-        return Ok(None);
-    };
-    let (mut last, mut beyond) = (0, limit.plies());
-    while last + 1 < beyond {
-        let middle = last.midpoint(beyond);
-        if is_decisive(middle)? {
-            last = middle;
-        } else {
-            beyond = middle;
-        }
-    }
-    Ok(Some(last))
-}
-
 /// How much further the clock could run without costing the win; negative if it is too late.
 pub fn plies_to_spare(tables: &Tablebase, position: &impl TablePosition) -> Result<Option<i64>> {
-    let last = last_decisive_clock(tables, position)?;
-    Ok(last.map(|last| i64::from(last) - i64::from(position.clock().plies())))
+    let last = tables.last_decisive_clock(position)?;
+    Ok(last.map(|last| i64::from(last.plies()) - i64::from(position.clock().plies())))
 }

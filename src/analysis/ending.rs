@@ -7,7 +7,7 @@ use crate::{fen, pgn};
 
 pub trait Ending: TablePosition {
     fn fen(&self) -> String;
-    fn san(&self, play: Move) -> String;
+    fn san(&self, mv: Move) -> String;
     /// `72.` or `72...`
     fn numbering(&self) -> String;
     fn at_clock(&self, clock: u32) -> Self;
@@ -18,8 +18,8 @@ impl Ending for Chess {
         fen::write(self)
     }
 
-    fn san(&self, play: Move) -> String {
-        pgn::san(self, play)
+    fn san(&self, mv: Move) -> String {
+        pgn::san(self, mv)
     }
 
     fn numbering(&self) -> String {
@@ -36,19 +36,19 @@ impl Ending for CommonerPosition {
         self.to_string()
     }
 
-    fn san(&self, play: Move) -> String {
+    fn san(&self, mv: Move) -> String {
         let is_commoners =
-            |play: Move| play.from().is_some_and(|from| self.commoner_squares().contains(from));
+            |mv: Move| mv.from().is_some_and(|from| self.commoner_squares().contains(from));
         let mut rivals = self.moves();
-        rivals.retain(|rival| is_commoners(*rival) == is_commoners(play));
-        let san = San::disambiguate(play, &rivals).to_string();
-        let child = self.after(play);
+        rivals.retain(|rival| is_commoners(*rival) == is_commoners(mv));
+        let san = San::disambiguate(mv, &rivals).to_string();
+        let child = self.after(mv);
         let suffix = match child.is_in_check() {
             true if child.moves().is_empty() => "#",
             true => "+",
             false => "",
         };
-        if is_commoners(play) { san.replacen('N', "M", 1) + suffix } else { san + suffix }
+        if is_commoners(mv) { san.replacen('N', "M", 1) + suffix } else { san + suffix }
     }
 
     fn numbering(&self) -> String {

@@ -4,16 +4,16 @@ use clockmate_tables::{Outcome, Value};
 use serde::{Serialize, Serializer, ser::SerializeStruct};
 use shakmaty::{CastlingMode, Move};
 
-pub fn uci(play: Move) -> String {
-    play.to_uci(CastlingMode::Standard).to_string()
+pub fn uci(mv: Move) -> String {
+    mv.to_uci(CastlingMode::Standard).to_string()
 }
 
 pub fn moves<S: Serializer>(moves: &[Move], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_seq(moves.iter().copied().map(uci))
 }
 
-pub fn play<S: Serializer>(play: &Move, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(&uci(*play))
+pub fn mv<S: Serializer>(mv: &Move, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&uci(*mv))
 }
 
 pub fn value<S: Serializer>(value: &Value, serializer: S) -> Result<S::Ok, S::Error> {

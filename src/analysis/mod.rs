@@ -4,6 +4,7 @@ mod annotation;
 mod choice;
 mod cost;
 mod ending;
+pub mod forecast;
 mod json;
 mod position;
 mod practice;
@@ -15,7 +16,7 @@ pub mod words;
 pub use self::{
     annotation::{annotate, line_as_game},
     choice::best_move,
-    cost::{Cost, last_decisive_clock, plies_to_spare},
+    cost::{Cost, plies_to_spare},
     ending::Ending,
     json::uci,
     position::{PositionReport, Run},

@@ -1,10 +1,10 @@
 //! All that the tables say about one position.
 
-use clockmate_tables::{Error, Result, Rule, Tablebase, Value};
+use clockmate_tables::{Clock, Error, Result, Rule, Tablebase, Value};
 use serde::Serialize;
 use shakmaty::Move;
 
-use super::{Cost, Ending, best_move, json, last_decisive_clock};
+use super::{Cost, Ending, best_move, json};
 
 /// Serialises as the JSON of `probe`.
 #[derive(Debug, Serialize)]
@@ -39,8 +39,8 @@ pub struct Run {
 
 #[derive(Debug, Serialize)]
 pub struct MoveReport {
-    #[serde(rename = "uci", serialize_with = "json::play")]
-    pub play: Move,
+    #[serde(rename = "uci", serialize_with = "json::mv")]
+    pub mv: Move,
     pub san: String,
     /// The mover's, counting this move.
     #[serde(flatten, serialize_with = "json::value")]
@@ -54,7 +54,7 @@ impl PositionReport {
     pub fn new(tables: &Tablebase, position: &impl Ending) -> Result<PositionReport> {
         let value = tables.probe(position)?;
         let moves = tables.ranked_moves(position)?.into_iter().map(|ranked| MoveReport {
-            play: ranked.play,
+            mv: ranked.play,
             san: position.san(ranked.play),
             value: ranked.value,
             zeroing: ranked.play.is_zeroing(),
@@ -66,7 +66,7 @@ impl PositionReport {
             value,
             rule: tables.rule(),
             without_rule: None,
-            last_clock: last_decisive_clock(tables, position)?,
+            last_clock: tables.last_decisive_clock(position)?.map(Clock::plies),
             ladder: Run::all(tables, position)?,
             moves: moves.collect(),
             line: tables.line(position)?.collect::<Result<_>>()?,
@@ -96,7 +96,7 @@ impl Run {
             from: run.from.plies(),
             to: run.to.plies(),
             value: run.value,
-            best: best.map(|play| position.san(play)),
+            best: best.map(|mv| position.san(mv)),
         })
     }
 }
@@ -104,7 +104,7 @@ impl Run {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{fen, installed, pgn};
+    use crate::{fen, pgn, system::installed};
 
     #[test]
     fn a_runs_best_move_is_best_at_all_its_clocks() {

@@ -5,8 +5,8 @@ use shakmaty::{Chess, Color, Move, Position};
 
 use super::{Cost, Judgement, best_move, plies_to_spare, words};
 use crate::{
+    board::{Game, GameEnd},
     coach::{Advice, Coach, Result},
-    game::Game,
     pgn::Step,
 };
 
@@ -41,19 +41,19 @@ impl<'a> Practice<'a> {
     }
 
     /// The move must be legal, and the game not over. The defender answers.
-    pub fn play(&mut self, play: Move) -> Result<()> {
+    pub fn play(&mut self, mv: Move) -> Result<()> {
         self.earlier.push((self.game.clone(), self.answer.take()));
-        self.game.play(play);
+        self.game.play(mv);
         self.defend()
     }
 
     fn defend(&mut self) -> Result<()> {
         if self.position().turn() != self.attacker
             && self.ending().is_none()
-            && let Some(play) = best_move(self.coach.tables, self.position())?
+            && let Some(mv) = best_move(self.coach.tables, self.position())?
         {
-            self.answer = Some(Step::new(self.position().clone(), Some(play)));
-            self.game.play(play);
+            self.answer = Some(Step::new(self.position().clone(), Some(mv)));
+            self.game.play(mv);
         }
         Ok(())
     }
@@ -64,9 +64,9 @@ impl<'a> Practice<'a> {
     }
 
     /// What the coach says of a move, before it is played.
-    pub fn judge(&self, play: Move) -> Result<String> {
-        let judgement = Judgement::new(self.coach.tables, 0, self.position(), play)?;
-        let purpose = self.advice()?.map(|advice| advice.purpose_of(play));
+    pub fn judge(&self, mv: Move) -> Result<String> {
+        let judgement = Judgement::new(self.coach.tables, 0, self.position(), mv)?;
+        let purpose = self.advice()?.map(|advice| advice.purpose_of(mv));
         let best = &judgement.best;
         let cost = match judgement.cost {
             Cost::ThrowsWin => format!("It throws the win, which {best} keeps."),
@@ -82,15 +82,13 @@ impl<'a> Practice<'a> {
 
     /// How the game ended, if it has.
     pub fn ending(&self) -> Option<&'static str> {
-        let position = self.position();
-        let endings = [
-            (position.is_checkmate(), "Checkmate."),
-            (position.is_stalemate(), "A draw by stalemate."),
-            (position.is_insufficient_material(), "A draw: a piece is lost."),
-            (Clock::of(position) >= Clock::FIFTY_MOVES, "A draw by the fifty-move rule."),
-            (self.game.occurrences(position) >= 3, "A draw by repetition."),
-        ];
-        endings.into_iter().find(|&(holds, _)| holds).map(|(_, ending)| ending)
+        Some(match self.game.end()? {
+            GameEnd::Checkmate => "Checkmate.",
+            GameEnd::Stalemate => "A draw by stalemate.",
+            GameEnd::DeadPosition => "A draw: a piece is lost.",
+            GameEnd::FiftyMoves => "A draw by the fifty-move rule.",
+            GameEnd::Repetition => "A draw by repetition.",
+        })
     }
 
     /// The ending, or else the value and the clock to spare.
@@ -120,8 +118,7 @@ impl<'a> Practice<'a> {
                 )));
             }
         }
-        let has_repeated = self.game.occurrences(position) >= 2;
-        Ok(has_repeated.then(|| {
+        Ok(self.game.would_draw(position).then(|| {
             "Careful: this position has stood twice, and a third time is a draw.".to_owned()
         }))
     }

@@ -9,10 +9,11 @@ use shakmaty::{Chess, Color, Move, Position};
 
 use super::{Cost, best_move, is_out_of_reach, json, plies_to_spare, words};
 use crate::{
-    coach::{Coach, Style},
-    fen, game,
-    lines::excerpt,
-    pgn::{self, Fault, Game},
+    board::Game,
+    coach::{Coach, Method},
+    fen,
+    files::lines::excerpt,
+    pgn::{self, Fault, PgnGame},
 };
 
 /// Nearly every long game passes through larger tables, which few people will build.
@@ -41,8 +42,8 @@ pub struct Judgement {
     #[serde(serialize_with = "color_name")]
     pub side: Color,
     pub san: String,
-    #[serde(rename = "uci", serialize_with = "json::play")]
-    pub play: Move,
+    #[serde(rename = "uci", serialize_with = "json::mv")]
+    pub mv: Move,
     /// Like the clock, before the move.
     pub fen: String,
     pub clock: u32,
@@ -54,8 +55,8 @@ pub struct Judgement {
     pub after: Value,
     /// In SAN. It is the move played if none is better.
     pub best: String,
-    #[serde(rename = "best_uci", serialize_with = "json::play")]
-    pub best_play: Move,
+    #[serde(rename = "best_uci", serialize_with = "json::mv")]
+    pub best_mv: Move,
     #[serde(flatten)]
     pub cost: Cost,
     /// Plies that the winning side had in hand before the move; negative if it is too late.
@@ -66,18 +67,26 @@ pub struct Judgement {
 
 impl GameReview {
     /// Reviews what was read at this place in a file. A table's error is the game's fault too.
+    /// Once it `is_abandoned`, the moves that are left go unjudged.
     pub fn of_read(
         tables: &Tablebase,
         number: u64,
         line: u64,
-        game: std::result::Result<Game, Fault>,
-    ) -> std::result::Result<(Game, GameReview), Fault> {
+        game: std::result::Result<PgnGame, Fault>,
+        is_abandoned: &(dyn Fn() -> bool + Sync),
+    ) -> std::result::Result<(PgnGame, GameReview), Fault> {
         let game = game?;
-        let review = GameReview::new(tables, &game, number, line);
-        Ok((game, review.map_err(|error| Fault { line, cause: error.to_string() })?))
+        let review = GameReview::new(tables, &game, number, line, is_abandoned);
+        Ok((game, review.map_err(|error| Fault { line, cause: error.into() })?))
     }
 
-    fn new(tables: &Tablebase, game: &Game, number: u64, line: u64) -> Result<GameReview> {
+    fn new(
+        tables: &Tablebase,
+        game: &PgnGame,
+        number: u64,
+        line: u64,
+        is_abandoned: &(dyn Fn() -> bool + Sync),
+    ) -> Result<GameReview> {
         let name = |tag| game.tag(tag).unwrap_or("?").to_owned();
         let mut review = GameReview {
             game: number,
@@ -94,8 +103,9 @@ impl GameReview {
             steps.filter(|(_, step)| step.before.board().occupied().count() <= most_men).collect();
         let judged: Vec<_> = in_reach
             .into_par_iter()
+            .filter(|_| !is_abandoned())
             .filter_map(|(ply, step)| {
-                Some(Judgement::with_advice(tables, ply, &step.before, step.play?))
+                Some(Judgement::with_advice(tables, ply, &step.before, step.mv?))
             })
             .collect();
         for judgement in judged {
@@ -123,44 +133,43 @@ impl GameReview {
 
     /// How one side played, in a sentence; `None` if none of its moves was judged.
     pub fn summary(&self, side: Color) -> Option<String> {
-        let moves: Vec<&Judgement> = self.moves.iter().filter(|play| play.side == side).collect();
+        let moves: Vec<&Judgement> = self.moves.iter().filter(|mv| mv.side == side).collect();
         if moves.is_empty() {
             return None;
         }
-        let best = moves.iter().filter(|play| play.cost == Cost::Nothing).count();
-        let lost: u32 = moves.iter().filter_map(|play| play.cost.moves_lost()).map(u32::from).sum();
+        let best = moves.iter().filter(|mv| mv.cost == Cost::Nothing).count();
+        let lost: u32 = moves.iter().filter_map(|mv| mv.cost.moves_lost()).map(u32::from).sum();
         let mut parts =
             vec![format!("{best} of {} best", words::count(moves.len(), "move", "moves"))];
         if lost > 0 {
             parts.push(format!("{} lost", words::count(lost, "move", "moves")));
         }
-        let blunders = moves.iter().filter(|play| play.cost.moves_lost().is_none());
-        parts.extend(blunders.map(|play| format!("{} {}", play.written(), words::cost(play.cost))));
+        let blunders = moves.iter().filter(|mv| mv.cost.moves_lost().is_none());
+        parts.extend(blunders.map(|mv| format!("{} {}", mv.written(), words::cost(mv.cost))));
         Some(format!("{}: {}.", words::side(side), parts.join(", ")))
     }
 }
 
 impl Judgement {
-    pub fn new(tables: &Tablebase, ply: usize, position: &Chess, play: Move) -> Result<Judgement> {
+    pub fn new(tables: &Tablebase, ply: usize, position: &Chess, mv: Move) -> Result<Judgement> {
         let before = tables.probe(position)?;
         let after = match Clock::of(position) < Clock::FIFTY_MOVES {
-            true => tables.probe(&position.after(play))?.for_last_mover(),
+            true => tables.probe(&position.after(mv))?.for_last_mover(),
             false => Value::Draw,
         };
-        let best_play =
-            if after == before { play } else { best_move(tables, position)?.unwrap_or(play) };
+        let best_mv = if after == before { mv } else { best_move(tables, position)?.unwrap_or(mv) };
         Ok(Judgement {
             ply,
             number: position.fullmoves().get(),
             side: position.turn(),
-            san: pgn::san(position, play),
-            play,
+            san: pgn::san(position, mv),
+            mv,
             fen: fen::write(position),
             clock: position.halfmoves(),
             before,
             after,
-            best: pgn::san(position, best_play),
-            best_play,
+            best: pgn::san(position, best_mv),
+            best_mv,
             cost: Cost::of(before, after),
             advice: None,
             spare: plies_to_spare(tables, position)?,
@@ -172,18 +181,18 @@ impl Judgement {
         tables: &Tablebase,
         ply: usize,
         position: &Chess,
-        play: Move,
+        mv: Move,
     ) -> Result<Judgement> {
-        let mut judgement = Judgement::new(tables, ply, position, play)?;
-        let coach = Coach { tables, style: Style::USUAL };
+        let mut judgement = Judgement::new(tables, ply, position, mv)?;
+        let coach = Coach { tables, method: Method::USUAL };
         if judgement.cost != Cost::Nothing
-            && let Some(advice) = coach.advise(&game::Game::new(position.clone()))?
+            && let Some(advice) = coach.advise(&Game::new(position.clone()))?
         {
             let Judgement { san, best, after, cost, .. } = &judgement;
             let merit = if *cost == Cost::ThrowsWin { "keeps the win" } else { "is faster" };
-            let advised = tables.probe(&position.after(advice.play))?.for_last_mover();
+            let advised = tables.probe(&position.after(advice.mv))?.for_last_mover();
             judgement.advice =
-                Some(if advice.reason.rule().is_some() && advice.serving.contains(&play) {
+                Some(if advice.reason.rule().is_some() && advice.serving.contains(&mv) {
                     format!("{} {san} serves that goal, but {best} {merit}.", advice.goal())
                 } else if advised > *after {
                     advice.in_full(position)

@@ -1,11 +1,11 @@
 //! Why the tables have no answer, and what to do about it.
 
-use std::{collections::BTreeSet, time::Duration};
+use std::time::Duration;
 
-use clockmate_tables::{Error, Estimate, Material, Rule, Tablebase};
-use indicatif::HumanDuration;
+use clockmate_tables::{Error, Material, Rule, Tablebase};
 
-use crate::{installed::Folders, machine};
+use super::{forecast, words};
+use crate::system::{installed::Folders, machine};
 
 /// Whether a position is merely in no installed table.
 pub fn is_out_of_reach(error: &Error) -> bool {
@@ -40,24 +40,15 @@ pub fn how_to_build(tables: &Tablebase, materials: &[Material]) -> String {
     let folder = tables.folders().first().filter(|&folder| Some(folder) != usual.first());
     let folder =
         folder.map(|folder| format!(" --tables \"{}\"", folder.display())).unwrap_or_default();
-    let mut needed: BTreeSet<Material> =
-        materials.into_iter().flat_map(Material::with_dependencies).collect();
-    for installed in tables.tables() {
-        needed.remove(&installed.material);
-    }
-    let estimates: Vec<Estimate> = needed.into_iter().map(Estimate::of).collect();
-    let time = estimates.iter().map(Estimate::time).sum::<Duration>() / machine::cores();
+    let installed = tables.tables();
+    let is_built = |material| installed.iter().any(|table| table.material == material);
+    let mut needed = forecast::of(&materials, machine::cores(), is_built);
+    needed.retain(|table| !table.is_built);
+    let time: Duration = needed.iter().map(|table| table.time).sum();
     format!(
         "`clockmate tables build {arguments}{rule}{folder}` takes about {}, {} of disk and {} of memory",
-        HumanDuration(time.max(Duration::from_secs(1))),
-        roughly(estimates.iter().map(|table| table.disk).sum()),
-        roughly(estimates.iter().map(|table| table.memory).max().unwrap_or(0)),
+        words::duration(time.max(Duration::from_secs(1))),
+        words::size(needed.iter().map(|table| table.estimate.disk).sum()),
+        words::size(needed.iter().map(|table| table.estimate.memory).max().unwrap_or(0)),
     )
-}
-
-fn roughly(bytes: u64) -> String {
-    match bytes.div_ceil(1 << 20) {
-        megabytes @ ..1000 => format!("{megabytes} MiB"),
-        megabytes => format!("{:.1} GiB", megabytes as f64 / 1024.0),
-    }
 }

@@ -1,11 +1,12 @@
-//! Values, costs and clocks in plain words.
+//! Values, costs, clocks and amounts in plain words.
 
-use std::fmt::Display;
+use std::{fmt::Display, time::Duration};
 
 use clockmate_tables::{Rule, TablePosition, Value};
-use shakmaty::{Bitboard, Color};
+use shakmaty::Color;
 
 use super::{Cost, PositionReport};
+use crate::board::is_dead;
 
 pub fn side(color: Color) -> &'static str {
     color.fold_wb("White", "Black")
@@ -95,12 +96,18 @@ fn about_the_clock(position: &impl TablePosition, report: &PositionReport) -> St
     }
 }
 
-/// A lone knight, or bishops all on one colour.
-fn is_dead(position: &impl TablePosition) -> bool {
-    let board = position.placement();
-    let others = board.occupied() & !board.kings();
-    let is_on = |colour| others.is_subset(board.bishops() & colour);
-    others.count() == 1 && others == board.knights() & !position.commoner_squares()
-        || is_on(Bitboard::DARK_SQUARES)
-        || is_on(Bitboard::LIGHT_SQUARES)
+pub fn duration(time: Duration) -> String {
+    match time.as_secs_f64() {
+        seconds @ ..100.0 => format!("{seconds:.1} s"),
+        seconds @ ..6_000.0 => format!("{:.1} min", seconds / 60.0),
+        seconds @ ..360_000.0 => format!("{:.1} h", seconds / 3_600.0),
+        seconds => format!("{:.0} days", seconds / 86_400.0),
+    }
+}
+
+pub fn size(bytes: u64) -> String {
+    match bytes.div_ceil(1 << 20) {
+        megabytes @ ..1000 => format!("{megabytes} MiB"),
+        megabytes => format!("{:.1} GiB", megabytes as f64 / 1024.0),
+    }
 }

@@ -2,7 +2,7 @@
 
 use shakmaty::{Bitboard, ByRole, Color, Square, attacks};
 
-use super::{Play, State};
+use super::{Move, Position};
 
 /// The ways in which the side to move can give check. One that only castling, a promotion or a
 /// pawn taken en passant brings about is not seen.
@@ -16,29 +16,29 @@ pub struct Checks {
 
 impl Checks {
     #[inline(always)]
-    pub fn of(state: &State) -> Checks {
-        let (king, ours) = (state.king(!state.turn), state.by_color(state.turn));
-        let sliders = attacks::bishop_attacks(king, Bitboard::EMPTY) & state.diagonal_sliders()
-            | attacks::rook_attacks(king, Bitboard::EMPTY) & state.straight_sliders();
+    pub fn of(pos: &Position) -> Checks {
+        let (king, ours) = (pos.king(!pos.turn), pos.by_color(pos.turn));
+        let sliders = attacks::bishop_attacks(king, Bitboard::EMPTY) & pos.diagonal_sliders()
+            | attacks::rook_attacks(king, Bitboard::EMPTY) & pos.straight_sliders();
         let mut screens = Bitboard::EMPTY;
         for slider in sliders & ours {
-            let between = attacks::between(king, slider) & state.occupied();
+            let between = attacks::between(king, slider) & pos.occupied();
             if !between.more_than_one() {
                 screens |= between;
             }
         }
-        Checks { king, squares: state.checking_squares(state.turn), screens }
+        Checks { king, squares: pos.checking_squares(pos.turn), screens }
     }
 
     #[inline(always)]
-    pub fn include(&self, state: &State, play: Play) -> bool {
-        let (from, to) = (play.from(), play.to());
-        self.squares[state.mover(play)].contains(to)
+    pub fn include(&self, pos: &Position, mv: Move) -> bool {
+        let (from, to) = (mv.from(), mv.to());
+        self.squares[pos.mover(mv)].contains(to)
             || self.screens.contains(from) && !attacks::aligned(self.king, from, to)
     }
 }
 
-impl State {
+impl Position {
     /// For each of a side's men, the squares from which it would give check.
     #[inline(always)]
     pub fn checking_squares(&self, color: Color) -> ByRole<Bitboard> {
@@ -50,9 +50,9 @@ impl State {
     }
 
     /// Whether the enemy king would have no empty square to flee to from this check.
-    pub fn leaves_no_flight(&self, play: Play) -> bool {
+    pub fn leaves_no_flight(&self, mv: Move) -> bool {
         let mut child = self.clone();
-        child.make(play);
+        child.make(mv);
         let king = child.king(child.turn);
         let is_guarded = |square| child.is_attacked(square, child.occupied().without(king));
         (attacks::king_attacks(king) & !child.occupied()).into_iter().all(is_guarded)
@@ -69,16 +69,16 @@ mod tests {
     fn a_check_is_foreseen_exactly_when_the_move_gives_one() {
         let (mut random, mut discovered) = (fastrand::Rng::with_seed(1), 0);
         for _ in 0..60 {
-            let mut state = State::of(&Chess::new());
-            while let Some(next) = random.choice(state.legal_moves()).filter(|_| state.clock < 50) {
-                let checks = Checks::of(&state);
-                for play in state.legal_moves().into_iter().filter(|play| play.is_plain()) {
-                    let mut child = state.clone();
-                    child.make(play);
-                    assert_eq!(checks.include(&state, play), child.is_check(), "{state:?}");
-                    discovered += usize::from(child.checkers.without(play.to()).any());
+            let mut pos = Position::of(&Chess::new());
+            while let Some(next) = random.choice(pos.legal_moves()).filter(|_| pos.clock < 50) {
+                let checks = Checks::of(&pos);
+                for mv in pos.legal_moves().into_iter().filter(|mv| mv.is_plain()) {
+                    let mut child = pos.clone();
+                    child.make(mv);
+                    assert_eq!(checks.include(&pos, mv), child.is_check(), "{pos:?}");
+                    discovered += usize::from(child.checkers.without(mv.to()).any());
                 }
-                state.make(next);
+                pos.make(next);
             }
         }
         assert!(discovered > 100);
@@ -90,8 +90,8 @@ mod tests {
             [("6k1/5ppp/8/8/8/8/8/R5K1 w", true), ("6k1/5pp1/7p/8/8/8/8/R5K1 w", false)]
         {
             let position = crate::fen::parse(fen).unwrap();
-            let play = Play::of("a1a8".parse::<UciMove>().unwrap().to_move(&position).unwrap());
-            assert_eq!(State::of(&position).leaves_no_flight(play), is_trapped, "{fen}");
+            let mv = Move::of("a1a8".parse::<UciMove>().unwrap().to_move(&position).unwrap());
+            assert_eq!(Position::of(&position).leaves_no_flight(mv), is_trapped, "{fen}");
         }
     }
 }

@@ -1,17 +1,17 @@
 //! Finds moves, the noisy and the quiet apart. They may yet leave the king in check:
-//! [`State::is_safe`] is asked only of those that the search comes to.
+//! [`Position::is_safe`] is asked only of those that the search comes to.
 
 use arrayvec::ArrayVec;
 use shakmaty::{Bitboard, File, Role, Square, attacks};
 
-use super::{Play, State, forward, play::PROMOTIONS};
+use super::{Move, Position, forward, moves::PROMOTIONS};
 
 /// Nine queens and the other pieces, each with the board to itself, have fewer.
 pub const MOST_MOVES: usize = 324;
 
-impl State {
+impl Position {
     #[inline(always)]
-    pub fn noisy_moves(&self, mut add: impl FnMut(Play)) {
+    pub fn noisy_moves(&self, mut add: impl FnMut(Move)) {
         let (us, theirs) = (self.turn, self.by_color(!self.turn));
         let (pawns, stoppers) = (self.men(us, Role::Pawn), self.check_stoppers());
         for (edge, sideways) in [(File::A, -1), (File::H, 1)] {
@@ -19,50 +19,50 @@ impl State {
             for to in reach & theirs & stoppers {
                 let from = self.pawn_origin(to, 1, sideways);
                 if Bitboard::BACKRANKS.contains(to) {
-                    PROMOTIONS.into_iter().for_each(|role| add(Play::promoting(from, to, role)));
+                    PROMOTIONS.into_iter().for_each(|role| add(Move::promoting(from, to, role)));
                 } else {
-                    add(Play::plain(from, to));
+                    add(Move::plain(from, to));
                 }
             }
         }
         for to in self.pushes(pawns).0 & Bitboard::BACKRANKS & stoppers {
-            add(Play::promoting(self.pawn_origin(to, 1, 0), to, Role::Queen));
+            add(Move::promoting(self.pawn_origin(to, 1, 0), to, Role::Queen));
         }
         if let Some(to) = self.en_passant {
             for from in attacks::pawn_attacks(!us, to) & pawns {
-                add(Play::en_passant(from, to));
+                add(Move::en_passant(from, to));
             }
         }
         self.piece_moves(theirs, stoppers, add);
     }
 
     #[inline(always)]
-    pub fn quiet_moves(&self, mut add: impl FnMut(Play)) {
+    pub fn quiet_moves(&self, mut add: impl FnMut(Move)) {
         let (us, stoppers) = (self.turn, self.check_stoppers());
         let (single, double) = self.pushes(self.men(us, Role::Pawn));
         for (targets, steps) in [(single & !Bitboard::BACKRANKS, 1), (double, 2)] {
             for to in targets & stoppers {
-                add(Play::plain(self.pawn_origin(to, steps, 0), to));
+                add(Move::plain(self.pawn_origin(to, steps, 0), to));
             }
         }
         for to in single & Bitboard::BACKRANKS & stoppers {
             for role in [Role::Knight, Role::Bishop, Role::Rook] {
-                add(Play::promoting(self.pawn_origin(to, 1, 0), to, role));
+                add(Move::promoting(self.pawn_origin(to, 1, 0), to, role));
             }
         }
         for rook in self.castling & self.by_color(us) {
             if self.may_castle(rook) {
-                add(Play::castling(self.king(us), rook));
+                add(Move::castling(self.king(us), rook));
             }
         }
         self.piece_moves(!self.occupied(), stoppers, add);
     }
 
-    pub fn legal_moves(&self) -> ArrayVec<Play, MOST_MOVES> {
+    pub fn legal_moves(&self) -> ArrayVec<Move, MOST_MOVES> {
         let mut moves = ArrayVec::new();
-        self.noisy_moves(|play| moves.push(play));
-        self.quiet_moves(|play| moves.push(play));
-        moves.retain(|play| self.is_safe(*play));
+        self.noisy_moves(|mv| moves.push(mv));
+        self.quiet_moves(|mv| moves.push(mv));
+        moves.retain(|mv| self.is_safe(*mv));
         moves
     }
 
@@ -71,7 +71,7 @@ impl State {
     }
 
     #[inline(always)]
-    fn piece_moves(&self, targets: Bitboard, stoppers: Bitboard, mut add: impl FnMut(Play)) {
+    fn piece_moves(&self, targets: Bitboard, stoppers: Bitboard, mut add: impl FnMut(Move)) {
         let (ours, occupied, king) =
             (self.by_color(self.turn), self.occupied(), self.king(self.turn));
         let helpful = targets & stoppers;
@@ -93,8 +93,8 @@ impl State {
 }
 
 #[inline(always)]
-fn add_all(from: Square, targets: Bitboard, add: &mut impl FnMut(Play)) {
+fn add_all(from: Square, targets: Bitboard, add: &mut impl FnMut(Move)) {
     for to in targets {
-        add(Play::plain(from, to));
+        add(Move::plain(from, to));
     }
 }

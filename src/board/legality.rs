@@ -2,45 +2,45 @@
 
 use shakmaty::{Bitboard, CastlingSide, Rank, Role, Square, attacks};
 
-use super::{Play, State, forward};
+use super::{Move, Position, forward};
 
-impl State {
+impl Position {
     /// For any 16 bits, such as those from a hash table.
-    pub fn is_legal(&self, play: Play) -> bool {
-        self.is_possible(play) && self.is_safe(play)
+    pub fn is_legal(&self, mv: Move) -> bool {
+        self.is_possible(mv) && self.is_safe(mv)
     }
 
     /// Whether the mover has a man that moves so.
-    fn is_possible(&self, play: Play) -> bool {
-        let (us, from, to, role) = (self.turn, play.from(), play.to(), self.mover(play));
+    fn is_possible(&self, mv: Move) -> bool {
+        let (us, from, to, role) = (self.turn, mv.from(), mv.to(), self.mover(mv));
         if !self.by_color(us).contains(from) {
             return false;
         }
-        if play.is_castling() {
+        if mv.is_castling() {
             return role == Role::King && self.may_castle(to);
         }
         let reach = attacks::attacks(from, role.of(us), self.occupied()) & !self.by_color(us);
         if role != Role::Pawn {
-            return play.is_plain() && reach.contains(to);
+            return mv.is_plain() && reach.contains(to);
         }
-        if play.is_en_passant() {
+        if mv.is_en_passant() {
             return self.en_passant == Some(to) && reach.contains(to);
         }
         let (single, double) = self.pushes(from.into());
         let promotes = Bitboard::BACKRANKS.contains(to);
         (single | double | reach & self.by_color(!us)).contains(to)
-            && if promotes { play.promotion().is_some() } else { play.is_plain() }
+            && if promotes { mv.promotion().is_some() } else { mv.is_plain() }
     }
 
     /// Whether a move that its man can make leaves the king out of check.
     #[inline(always)]
-    pub fn is_safe(&self, play: Play) -> bool {
-        let (king, from, to) = (self.king(self.turn), play.from(), play.to());
-        if play.is_en_passant() {
+    pub fn is_safe(&self, mv: Move) -> bool {
+        let (king, from, to) = (self.king(self.turn), mv.from(), mv.to());
+        if mv.is_en_passant() {
             let victim = Square::from_coords(to.file(), from.rank());
             !self.is_attacked(king, self.occupied().without(from).without(victim).with(to))
         } else if from == king {
-            play.is_castling() || !self.is_attacked(to, self.occupied().without(king))
+            mv.is_castling() || !self.is_attacked(to, self.occupied().without(king))
         } else {
             self.check_stoppers().contains(to)
                 && (!self.pinned.contains(from) || attacks::aligned(king, from, to))

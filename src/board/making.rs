@@ -3,31 +3,44 @@
 use shakmaty::{Bitboard, CastlingSide, Role, Square, attacks};
 
 use super::{
-    Key, Play, State,
+    Change, Key, Man, Move, Position,
     keys::{self, TURN},
 };
 
-impl State {
+impl Position {
     /// The move must be legal.
-    pub fn make(&mut self, play: Play) {
-        let (us, from, to, role) = (self.turn, play.from(), play.to(), self.mover(play));
-        let victim = self.victim(play);
+    pub fn make(&mut self, mv: Move) -> Change {
+        let (us, from, to, role) = (self.turn, mv.from(), mv.to(), self.mover(mv));
+        let victim = self.victim(mv);
         self.clock =
             if role == Role::Pawn || victim.is_some() { 0 } else { self.clock.saturating_add(1) };
 
         self.lift(us, role, from);
-        if play.is_castling() {
+        let left = Man::new(us, role, from);
+        let change = if mv.is_castling() {
             let side = CastlingSide::from_king_side(from < to);
+            let (king, rook) = (side.king_to(us), side.rook_to(us));
             self.lift(us, Role::Rook, to);
-            self.put(us, Role::King, side.king_to(us));
-            self.put(us, Role::Rook, side.rook_to(us));
+            self.put(us, Role::King, king);
+            self.put(us, Role::Rook, rook);
+            Change::Castling {
+                from: [left, Man::new(us, Role::Rook, to)],
+                to: [Man::new(us, Role::King, king), Man::new(us, Role::Rook, rook)],
+            }
         } else {
+            let arriving = mv.promotion().unwrap_or(role);
+            let arrived = Man::new(us, arriving, to);
+            let mut change = Change::Quiet { from: left, to: arrived };
             if let Some(victim) = victim {
                 let passed_by = Square::from_coords(to.file(), from.rank());
-                self.lift(!us, victim, if play.is_en_passant() { passed_by } else { to });
+                let square = if mv.is_en_passant() { passed_by } else { to };
+                self.lift(!us, victim, square);
+                let victim = Man::new(!us, victim, square);
+                change = Change::Capture { from: left, to: arrived, victim };
             }
-            self.put(us, play.promotion().unwrap_or(role), to);
-        }
+            self.put(us, arriving, to);
+            change
+        };
 
         if self.castling.any() {
             let home = if role == Role::King { us.backrank().into() } else { Bitboard::EMPTY };
@@ -39,6 +52,7 @@ impl State {
         if role == Role::Pawn && from.abs_diff(to) == 16 {
             self.offer_en_passant(Square::new((from as u32 + to as u32) / 2));
         }
+        change
     }
 
     /// Gives the move away. The mover must not be in check.
@@ -48,10 +62,10 @@ impl State {
     }
 
     /// The key after a move, but for castling, promotion and en passant: enough for a prefetch.
-    pub fn likely_key_after(&self, play: Play) -> Key {
-        let (us, role, to) = (self.turn, self.mover(play), play.to());
+    pub fn likely_key_after(&self, mv: Move) -> Key {
+        let (us, role, to) = (self.turn, self.mover(mv), mv.to());
         let victim = self.role_at(to).map_or(0, |victim| keys::man(!us, victim, to));
-        self.key ^ TURN ^ keys::man(us, role, play.from()) ^ keys::man(us, role, to) ^ victim
+        self.key ^ TURN ^ keys::man(us, role, mv.from()) ^ keys::man(us, role, to) ^ victim
     }
 
     #[inline(always)]
@@ -63,7 +77,7 @@ impl State {
 
     fn offer_en_passant(&mut self, square: Square) {
         let takers = attacks::pawn_attacks(!self.turn, square) & self.men(self.turn, Role::Pawn);
-        if takers.into_iter().any(|from| self.is_safe(Play::en_passant(from, square))) {
+        if takers.into_iter().any(|from| self.is_safe(Move::en_passant(from, square))) {
             self.en_passant = Some(square);
             self.key ^= keys::en_passant(self.en_passant);
         }

@@ -3,23 +3,31 @@
 //! shakmaty's own positions make every legal move at once, cannot pass, and hash a fifth of all
 //! moves from scratch. These are tested against them.
 
+mod change;
 mod checks;
-mod exchange;
+mod dead;
+mod game;
 mod generation;
 mod keys;
 mod legality;
 mod making;
+mod moves;
+mod pawns;
 mod perft;
-mod play;
-mod state;
+mod position;
+mod see;
 mod threats;
 
 pub use self::{
+    change::{Change, Man},
     checks::Checks,
+    dead::{cannot_mate, is_dead},
+    game::{Game, GameEnd, key_of},
     generation::MOST_MOVES,
     keys::Key,
+    moves::Move,
+    pawns::{ahead, passed},
     perft::perft,
-    play::Play,
-    state::{State, beside, forward},
+    position::{Position, beside, forward},
     threats::Threats,
 };

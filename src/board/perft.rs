@@ -1,28 +1,28 @@
 //! Counts the tree of legal moves, the usual test of a move generator.
 
-use super::State;
+use super::Position;
 
 /// The lines of so many plies, or `None` once `is_stopped`.
-pub fn perft(state: &State, depth: u32, is_stopped: &impl Fn() -> bool) -> Option<u64> {
-    let below = |&play| {
-        let mut child = state.clone();
-        child.make(play);
+pub fn perft(pos: &Position, depth: u32, is_stopped: &impl Fn() -> bool) -> Option<u64> {
+    let below = |&mv| {
+        let mut child = pos.clone();
+        child.make(mv);
         perft(&child, depth - 1, is_stopped)
     };
     match depth {
         0 => Some(1),
-        1 => Some(state.legal_moves().len() as u64),
+        1 => Some(pos.legal_moves().len() as u64),
         _ if is_stopped() => None,
-        _ => state.legal_moves().iter().map(below).sum(),
+        _ => pos.legal_moves().iter().map(below).sum(),
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use shakmaty::{Board, CastlingMode, Chess, Position, Setup};
+    use shakmaty::{Board, CastlingMode, Chess, Position as _, Setup};
 
     use super::*;
-    use crate::{board::Play, fen};
+    use crate::{board::Move, fen};
 
     const AWKWARD: [&str; 6] = [
         "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq",
@@ -37,7 +37,7 @@ mod tests {
     fn counts_equal_shakmatys() {
         for text in AWKWARD {
             let position = fen::parse(text).unwrap();
-            let count = perft(&State::of(&position), 4, &|| false);
+            let count = perft(&Position::of(&position), 4, &|| false);
             assert_eq!(count, Some(shakmaty::perft(&position, 4)), "{text}");
         }
     }
@@ -51,26 +51,26 @@ mod tests {
             setup.position::<Chess>(CastlingMode::Chess960).unwrap()
         });
         for mut position in shuffled.chain(AWKWARD.map(|text| fen::parse(text).unwrap())) {
-            let mut state = State::of(&position);
+            let mut pos = Position::of(&position);
             for ply in 0..300 {
                 let moves = position.legal_moves();
-                let sorted = |mut plays: Vec<Play>| {
-                    plays.sort_by_key(|play| play.0);
-                    plays
+                let sorted = |mut moves: Vec<Move>| {
+                    moves.sort_by_key(|mv| mv.0);
+                    moves
                 };
-                let expected = sorted(moves.iter().map(|&play| Play::of(play)).collect());
-                assert_eq!(sorted(state.legal_moves().to_vec()), expected);
+                let expected = sorted(moves.iter().map(|&mv| Move::of(mv)).collect());
+                assert_eq!(sorted(pos.legal_moves().to_vec()), expected);
                 if ply % 16 == 0 {
-                    let legal = (0..=u16::MAX).map(Play).filter(|&play| state.is_legal(play));
+                    let legal = (0..=u16::MAX).map(Move).filter(|&mv| pos.is_legal(mv));
                     assert_eq!(legal.collect::<Vec<_>>(), expected, "{}", fen::write(&position));
                 }
-                assert_eq!(state, State::of(&position), "{}", fen::write(&position));
-                assert_eq!(state.to_chess().as_ref(), Some(&position));
-                assert_eq!(state.is_dead(), position.is_insufficient_material());
+                assert_eq!(pos, Position::of(&position), "{}", fen::write(&position));
+                assert_eq!(pos.to_chess().as_ref(), Some(&position));
+                assert_eq!(pos.is_dead(), position.is_insufficient_material());
 
-                let Some(play) = random.choice(moves) else { break };
-                position.play_unchecked(play);
-                state.make(Play::of(play));
+                let Some(mv) = random.choice(moves) else { break };
+                position.play_unchecked(mv);
+                pos.make(Move::of(mv));
             }
         }
     }

@@ -2,13 +2,15 @@
 
 use shakmaty::{Bitboard, Role, attacks};
 
-use super::State;
+use super::Position;
 
 #[derive(Clone, Copy, Default)]
 pub struct Threats {
     pub all: Bitboard,
     /// By the role's number.
     by_cheaper: [Bitboard; 7],
+    /// Where the king can step.
+    pub flights: Bitboard,
     /// The enemy has a check, and of his men two or more bear on the king's neighbouring squares:
     /// more than it has flights. His pawns and king count as one.
     pub presses_king: bool,
@@ -16,30 +18,30 @@ pub struct Threats {
 
 impl Threats {
     #[inline(always)]
-    pub fn of(state: &State) -> Threats {
-        let (us, them) = (state.turn, !state.turn);
-        let (by_pawn, by_king) =
-            (state.pawn_attacks(them), attacks::king_attacks(state.king(them)));
-        let ring = attacks::king_attacks(state.king(us));
+    pub fn of(pos: &Position) -> Threats {
+        let (us, them) = (pos.turn, !pos.turn);
+        let (by_pawn, by_king) = (pos.pawn_attacks(them), attacks::king_attacks(pos.king(them)));
+        let ring = attacks::king_attacks(pos.king(us));
         let mut attackers = usize::from(ring.intersects(by_pawn | by_king));
-        let knight = reach(state, Role::Knight, ring, &mut attackers);
-        let bishop = reach(state, Role::Bishop, ring, &mut attackers);
-        let rook = reach(state, Role::Rook, ring, &mut attackers);
-        let queen = reach(state, Role::Queen, ring, &mut attackers);
+        let knight = reach(pos, Role::Knight, ring, &mut attackers);
+        let bishop = reach(pos, Role::Bishop, ring, &mut attackers);
+        let rook = reach(pos, Role::Rook, ring, &mut attackers);
+        let queen = reach(pos, Role::Queen, ring, &mut attackers);
         let by_minor = by_pawn | knight | bishop;
         let all = by_minor | rook | queen | by_king;
 
         let none = Bitboard::EMPTY;
-        let flights = || (ring & !all & !state.by_color(us)).count();
+        let flights = ring & !all & !pos.by_color(us);
         let has_check = || {
-            let from = state.checking_squares(them);
+            let from = pos.checking_squares(them);
             let by_minor = knight & from.knight | bishop & from.bishop;
-            !(by_minor | rook & from.rook | queen & from.queen).is_subset(state.by_color(them))
+            !(by_minor | rook & from.rook | queen & from.queen).is_subset(pos.by_color(them))
         };
         Threats {
             all,
             by_cheaper: [none, none, by_pawn, by_pawn, by_minor, by_minor | rook, none],
-            presses_king: attackers > 1 && attackers > flights() && has_check(),
+            flights,
+            presses_king: attackers > 1 && attackers > flights.count() && has_check(),
         }
     }
 
@@ -52,10 +54,10 @@ impl Threats {
 
 /// What the enemy's men of one role attack, through the king too. Counts those that reach the `ring`.
 #[inline(always)]
-fn reach(state: &State, role: Role, ring: Bitboard, attackers: &mut usize) -> Bitboard {
-    let (them, mut reach) = (!state.turn, Bitboard::EMPTY);
-    let occupied = state.occupied().without(state.king(state.turn));
-    for from in state.men(them, role) {
+fn reach(pos: &Position, role: Role, ring: Bitboard, attackers: &mut usize) -> Bitboard {
+    let (them, mut reach) = (!pos.turn, Bitboard::EMPTY);
+    let occupied = pos.occupied().without(pos.king(pos.turn));
+    for from in pos.men(them, role) {
         let attacked = attacks::attacks(from, role.of(them), occupied);
         *attackers += usize::from(attacked.intersects(ring));
         reach |= attacked;
@@ -70,7 +72,7 @@ mod tests {
     use super::*;
 
     fn threats(fen: &str) -> Threats {
-        Threats::of(&State::of(&crate::fen::parse(fen).unwrap()))
+        Threats::of(&Position::of(&crate::fen::parse(fen).unwrap()))
     }
 
     #[test]

@@ -1,48 +1,31 @@
-//! `clockmate bench`: a fixed search, whose node count is the search's signature.
+//! `clockmate bench`.
 
 use std::{
     io::{self, Write},
-    sync::Arc,
     time::Duration,
 };
 
 use anyhow::Result;
 use serde_json::json;
 
-use super::{Shared, print_json};
-use crate::{
-    fen,
-    game::Game,
-    installed,
-    search::{Limits, Request, Searcher, Signals, Style},
-};
-
-const POSITIONS: [&str; 4] = [
-    include_str!("../../bench-positions/openings.fen"),
-    include_str!("../../bench-positions/middlegames.fen"),
-    include_str!("../../bench-positions/endings.fen"),
-    include_str!("../../bench-positions/high-clocks.fen"),
-];
+use super::{Shared, evaluation, print_json};
+use crate::{eval::Evaluation, search::bench};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// How deep to search each position
     #[arg(long, default_value_t = 14, value_parser = clap::value_parser!(u32).range(1..=100))]
     depth: u32,
+    #[command(flatten)]
+    evaluation: evaluation::Arguments,
 }
 
 pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     let out = &mut io::stdout().lock();
-    // Only the built-in tables, so that the count is the same everywhere.
-    let mut searcher = Searcher::new(Arc::new(installed::built_in().into()));
-    let limits = &Limits { depth: Some(arguments.depth), ..Limits::default() };
+    let network = arguments.evaluation.network()?;
     let (mut nodes, mut elapsed) = (0, Duration::ZERO);
-    for text in POSITIONS.iter().flat_map(|file| file.lines()) {
-        let game = &Game::new(fen::parse(text)?);
-        searcher.clear();
-        let (signals, style) = (&Signals::new(), Style::default());
-        let request = Request { game, moves: &[], variations: 1, limits, signals, style };
-        let report = searcher.search(&request, &mut |_| {});
+    for searched in bench::searches(arguments.depth, Evaluation::of(network.as_deref())) {
+        let (text, report) = searched?;
         nodes += report.nodes;
         elapsed += report.elapsed;
         if !shared.json {

@@ -5,14 +5,20 @@ use std::io::{self, Write};
 use anyhow::Result;
 use serde_json::{Map, json};
 
-use super::{Shared, print_json};
-use crate::{board::State, eval, fen};
+use super::{Shared, evaluation, print_json};
+use crate::{
+    board::Position,
+    eval::{Centipawns, Evaluation},
+    fen,
+};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The position, quoted or not
     #[arg(required = true, value_name = "FEN")]
     fen: Vec<String>,
+    #[command(flatten)]
+    evaluation: evaluation::Arguments,
 }
 
 pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
@@ -27,11 +33,14 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
             return Err(error.into());
         }
     };
-    let terms = eval::terms(&State::of(&position));
-    let total: eval::Centipawns = terms.iter().map(|(_, worth)| worth).sum();
+    let (network, pos) = (arguments.evaluation.network()?, &Position::of(&position));
+    let terms = Evaluation::of(network.as_deref()).terms(pos);
+    let total: Centipawns = terms.iter().map(|(_, worth)| worth).sum();
     if shared.json {
+        // Scripts may look for any of the hand-written terms.
+        let idle = Evaluation::HandWritten.terms(pos).into_iter().map(|(name, _)| (name, 0));
         let terms: Map<_, _> =
-            terms.iter().map(|&(name, worth)| (name.to_owned(), worth.into())).collect();
+            idle.chain(terms).map(|(name, worth)| (name.to_owned(), worth.into())).collect();
         return print_json(out, &json!({ "total": total, "terms": terms }));
     }
     writeln!(out, "Centipawns, for White")?;

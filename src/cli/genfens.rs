@@ -9,8 +9,14 @@ use std::{
 use anyhow::{Context, Result};
 
 use super::text_file;
-use crate::{fen, installed, search::Searcher, training::Openings};
+use crate::{
+    eval::Evaluation,
+    fen,
+    system::installed,
+    training::{Openings, Player},
+};
 
+const NODES_TO_JUDGE: u64 = 3_000;
 const USAGE: &str = "expected: genfens N seed S book FILE, where FILE may be None";
 
 pub fn run(request: &str) -> Result<()> {
@@ -23,11 +29,15 @@ pub fn run(request: &str) -> Result<()> {
         None | Some("None") => Vec::new(),
         Some(_) => text_file::positions(Path::new(book.trim()))?,
     };
-    let (openings, mut seeds) = (Openings { book }, fastrand::Rng::with_seed(seed));
-    let searcher = &mut Searcher::new(Arc::new(installed::built_in().into()));
+    let (openings, mut seeds) =
+        (Openings { book, chess960_percent: 0 }, fastrand::Rng::with_seed(seed));
+    let player = &mut Player::new(
+        Arc::new(installed::built_in().into()),
+        Evaluation::default(),
+        NODES_TO_JUDGE,
+    );
     for _ in 0..count {
-        let position = openings.pick(searcher, seeds.u64(..));
-        let position = position.context("the book leads to no balanced position")?;
+        let position = openings.pick(player, seeds.u64(..))?;
         writeln!(io::stdout(), "info string genfens {}", fen::write(&position))?;
     }
     Ok(())

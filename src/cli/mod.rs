@@ -4,14 +4,18 @@ mod bench;
 mod coach;
 mod diagram;
 mod eval;
+mod evaluation;
 mod genfens;
 mod manual;
 mod probe;
 mod review;
 mod selfplay;
 mod serve;
+#[cfg(feature = "spsa")]
+mod spsa;
 mod tables;
 mod text_file;
+mod train;
 mod tune;
 
 use std::{
@@ -29,8 +33,9 @@ use clockmate_tables::{Rule, Tablebase};
 use serde::Serialize;
 
 use crate::{
-    installed::{self, Folders},
-    search, uci,
+    search,
+    system::installed::{self, Folders},
+    uci,
 };
 
 /// A UCI chess engine with exact built-in DTM50 tablebases.
@@ -74,8 +79,13 @@ enum Command {
     Tables(tables::Arguments),
     /// Play games against itself, to fit the evaluation to
     Selfplay(selfplay::Arguments),
-    /// Fit the evaluation's weights to such games
+    /// Train a network on such games
+    Train(train::Arguments),
+    /// Fit the hand-written evaluation's weights to such games
     Tune(tune::Arguments),
+    /// Print the search's parameters as OpenBench's SPSA input
+    #[cfg(feature = "spsa")]
+    Spsa,
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
     /// Write the man pages to a folder
@@ -97,19 +107,17 @@ pub fn run() -> ExitCode {
         .and_then(|work| work.join().unwrap_or_else(|panic| panic::resume_unwind(panic)));
     match result {
         Ok(()) => ExitCode::SUCCESS,
-        // As with `| head`: the reader has all it wants.
-        Err(error)
-            if error
-                .downcast_ref::<io::Error>()
-                .is_some_and(|e| e.kind() == ErrorKind::BrokenPipe) =>
-        {
-            ExitCode::SUCCESS
-        }
+        Err(error) if is_broken_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             tell(format_args!("error: {error:#}"));
             ExitCode::FAILURE
         }
     }
+}
+
+/// As with `| head`: the reader has all it wants.
+fn is_broken_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
 }
 
 fn carry_out(Cli { command, shared }: Cli) -> Result<()> {
@@ -123,7 +131,10 @@ fn carry_out(Cli { command, shared }: Cli) -> Result<()> {
         Some(Command::Serve(arguments)) => serve::run(&arguments, &shared),
         Some(Command::Tables(arguments)) => tables::run(&arguments, &shared),
         Some(Command::Selfplay(arguments)) => selfplay::run(&arguments, &shared),
+        Some(Command::Train(arguments)) => train::run(&arguments, &shared),
         Some(Command::Tune(arguments)) => tune::run(&arguments, &shared),
+        #[cfg(feature = "spsa")]
+        Some(Command::Spsa) => spsa::run(),
         Some(Command::Completions { shell }) => manual::print_completions(shell, Cli::command()),
         Some(Command::Manual { folder }) => manual::write_pages(&folder, Cli::command()),
     }

@@ -14,7 +14,7 @@ use super::{Shared, diagram, print_json, tell, text_file};
 use crate::{
     analysis::{Ending, PositionReport, explain, line_as_game, words},
     fen,
-    lines::{LONGEST_LINE, excerpt},
+    files::lines::{LONGEST_LINE, excerpt},
 };
 
 #[derive(clap::Args)]
@@ -36,7 +36,7 @@ pub struct Arguments {
     pgn: bool,
 }
 
-struct Prober<'a> {
+struct Printer<'a> {
     tables: Tablebase,
     plain: Tablebase,
     arguments: &'a Arguments,
@@ -45,24 +45,23 @@ struct Prober<'a> {
 
 pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     let (tables, plain) = (shared.open_tables(arguments.rule)?, shared.open_tables(Rule::None)?);
-    let prober = Prober { tables, plain, arguments, json: shared.json };
+    let printer = Printer { tables, plain, arguments, json: shared.json };
     if let Some(path) = &arguments.file {
-        return prober.probe_file(path);
+        return printer.probe_file(path);
     }
     let text = arguments.fen.join(" ");
-    let answer = prober.answer(&text);
-    prober.print(&text, &answer)?;
+    let answer = printer.answer(&text);
+    printer.print(&text, &answer)?;
     answer.map(drop).map_err(|message| anyhow!(message))
 }
 
 /// What to print for a position, or why there is nothing.
 type Answer = Result<String, String>;
 
-impl Prober<'_> {
+impl Printer<'_> {
     fn probe_file(&self, path: &Path) -> Result<()> {
         let (mut asked, mut failed) = (0u64, 0u64);
-        for line in text_file::lines(path)? {
-            let line = line?;
+        text_file::lines(path, |line| {
             let answer = match line.is_too_long {
                 true => Err(format!("the line is longer than {LONGEST_LINE} bytes")),
                 false => self.answer(&line.text),
@@ -76,7 +75,8 @@ impl Prober<'_> {
                 failed += 1;
                 tell(format_args!("line {}: {}: {message}", line.number, excerpt(&line.text)));
             }
-        }
+            Ok(())
+        })?;
         ensure!(asked > 0, "{} holds no position", path.display());
         ensure!(failed == 0, "{failed} of {asked} positions got no answer");
         Ok(())
@@ -154,22 +154,22 @@ fn in_words(position: &impl Ending, report: &PositionReport) -> String {
     if !report.moves.is_empty() {
         row(format!("\n  {:<8}{:<21}Cost", "Move", "Value"));
     }
-    for play in &report.moves {
-        row(format!("  {:<8}{:<21}{}", play.san, verdict(play.value), words::cost(play.cost)));
+    for mv in &report.moves {
+        row(format!("  {:<8}{:<21}{}", mv.san, verdict(mv.value), words::cost(mv.cost)));
     }
     if !report.line.is_empty() {
         row("\n  Line".to_owned());
     }
     let mut position = position.clone();
     for moves in report.line.chunks(10) {
-        let write = |(at, &play): (usize, &Move)| {
+        let write = |(at, &mv): (usize, &Move)| {
             let number = if at == 0 || position.mover() == Color::White {
                 position.numbering()
             } else {
                 String::new()
             };
-            let written = number + &position.san(play);
-            position = position.after(play);
+            let written = number + &position.san(mv);
+            position = position.after(mv);
             written
         };
         row(format!("  {}", moves.iter().enumerate().map(write).collect::<Vec<_>>().join(" ")));

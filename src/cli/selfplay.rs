@@ -1,26 +1,18 @@
 //! `clockmate selfplay`.
 
-use std::{
-    io,
-    path::PathBuf,
-    sync::{
-        Arc,
-        atomic::{AtomicUsize, Ordering::Relaxed},
-    },
-    thread,
-};
+use std::{io, path::PathBuf, sync::Arc};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clockmate_tables::Rule;
 use indicatif::{ProgressBar, ProgressStyle};
-use rustc_hash::FxHashSet;
 use serde_json::json;
 
-use super::{Shared, print_json, tell, text_file};
+use super::{Shared, evaluation, print_json, tell, text_file};
 use crate::{
-    machine,
-    search::{self, Library, Searcher},
-    training::{self, ArchiveWriter, Openings},
+    eval::Evaluation,
+    search::Library,
+    system::machine,
+    training::{ArchiveWriter, Openings, SelfPlay},
 };
 
 #[derive(clap::Args)]
@@ -42,56 +34,31 @@ pub struct Arguments {
     /// Games to play at once [default: one a core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
+    /// Start so many games in a hundred as Chess960
+    #[arg(long, value_name = "PERCENT", default_value_t = 0, conflicts_with = "book", value_parser = clap::value_parser!(u8).range(0..=100))]
+    chess960: u8,
+    #[command(flatten)]
+    evaluation: evaluation::Arguments,
 }
 
 pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     let book = arguments.book.as_deref().map(text_file::positions).transpose()?;
-    let openings = &Openings { book: book.unwrap_or_default() };
-    let library = &Arc::new(Library::from(shared.open_tables(Rule::Fifty)?));
+    let network = arguments.evaluation.network()?;
+    let self_play = SelfPlay {
+        library: Arc::new(Library::from(shared.open_tables(Rule::Fifty)?)),
+        evaluation: Evaluation::of(network.as_deref()),
+        openings: Openings { book: book.unwrap_or_default(), chess960_percent: arguments.chess960 },
+        nodes: arguments.nodes,
+        seed: arguments.seed,
+        threads: arguments.threads.map_or(machine::cores() as usize, usize::from),
+    };
     let mut archive = ArchiveWriter::open(&arguments.file)?;
-    let played: FxHashSet<u32> = archive.numbers.iter().copied().collect();
-    let wanted = &(0..arguments.games).filter(|n| !played.contains(n)).collect::<Vec<_>>();
-    tell(format_args!("Playing {} games ({} are there already)", wanted.len(), played.len()));
+    let (wanted, played) = (archive.missing(arguments.games), archive.numbers.len());
+    tell(format_args!("Playing {} games ({played} are there already)", wanted.len()));
 
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len}  about {eta} left")?;
     let bar = ProgressBar::new(wanted.len() as u64).with_style(style);
-    let cores = machine::cores() as usize;
-    let (next, mut positions) = (&AtomicUsize::new(0), 0);
-    thread::scope(|scope| {
-        let (sender, games) = crossbeam_channel::unbounded();
-        for _ in 0..arguments.threads.map_or(cores, usize::from) {
-            let sender = sender.clone();
-            thread::Builder::new().stack_size(search::STACK_BYTES).spawn_scoped(
-                scope,
-                move || {
-                    let searcher = &mut Searcher::new(library.clone());
-                    while let Some(&number) = wanted.get(next.fetch_add(1, Relaxed)) {
-                        let seed = u64::from(arguments.seed) << 32 | u64::from(number);
-                        let game = openings.pick(searcher, seed).map(|start| {
-                            training::play_game(
-                                searcher,
-                                &library.tables,
-                                number,
-                                start,
-                                arguments.nodes,
-                            )
-                        });
-                        if sender.send(game).is_err() {
-                            break;
-                        }
-                    }
-                },
-            )?;
-        }
-        drop(sender);
-        for game in games {
-            let game = game.context("the book leads to no balanced position")?;
-            archive.add(&game)?;
-            positions += game.moves.len();
-            bar.inc(1);
-        }
-        anyhow::Ok(())
-    })?;
+    let positions = self_play.run(&wanted, &mut archive, || bar.inc(1))?;
     bar.finish_and_clear();
 
     tell(format_args!("Added {positions} positions in {:.0} s", bar.elapsed().as_secs_f64()));

@@ -7,43 +7,63 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-
 use shakmaty::Chess;
 
 use crate::{
     fen,
-    lines::{self, LONGEST_LINE, Line},
+    files::{
+        self, Texts,
+        lines::{self, LONGEST_LINE, Line, excerpt},
+    },
 };
 
-/// `-` is standard input.
-pub fn open(path: &Path) -> Result<Box<dyn Read>> {
-    Ok(match path.to_str() {
-        Some("-") => Box::new(io::stdin()),
-        _ => Box::new(File::open(path).with_context(|| path.display().to_string())?),
-    })
+/// Passes on each text in a file, with a name for messages. `-` is standard input.
+pub fn read(
+    path: &Path,
+    texts: Texts,
+    mut visit: impl FnMut(&str, &mut dyn Read) -> Result<()>,
+) -> Result<()> {
+    let name = path.display().to_string();
+    if name == "-" {
+        return visit(&name, &mut io::stdin());
+    }
+    let visit = |member: Option<&str>, text: &mut dyn Read| match member {
+        Some(member) => visit(&format!("{name}/{}", excerpt(member)), text),
+        None => visit(&name, text),
+    };
+    File::open(path)
+        .and_then(|file| files::unpack(path, file, texts, visit))
+        .context(name.clone())?
 }
 
-/// Trimmed, and without empty lines and comments.
-pub fn lines(path: &Path) -> Result<impl Iterator<Item = Result<Line>>> {
-    let name = || path.display().to_string();
-    let trimmed = lines::of_file(open(path)?).map(move |line| {
-        let line = line.with_context(name)?;
-        let text = line.text.trim_matches(|c: char| c.is_whitespace() || c.is_control());
-        Ok(Line { text: text.to_owned(), ..line })
-    });
-    let is_idle = |line: &Line| line.text.is_empty() || line.text.starts_with('#');
-    Ok(trimmed.filter(move |line| !line.as_ref().is_ok_and(is_idle)))
+/// Passes on a file's positions, trimmed: not empty lines, comments, or the names of columns.
+pub fn lines(path: &Path, mut visit: impl FnMut(Line) -> Result<()>) -> Result<()> {
+    read(path, Texts::Positions, |name, text| {
+        let mut is_first = true;
+        for line in lines::of_file(text, None) {
+            let line = line.with_context(|| name.to_owned())?;
+            let text = line.text.trim_matches(|c: char| c.is_whitespace() || c.is_control());
+            // A spreadsheet writes an empty row as its separators, and may name them first.
+            let is_idle = text.trim_matches([',', ';']).is_empty()
+                || text.starts_with('#')
+                || text.starts_with("sep=");
+            if !(is_idle || std::mem::take(&mut is_first) && fen::is_header(text)) {
+                visit(Line { text: text.to_owned(), ..line })?;
+            }
+        }
+        Ok(())
+    })
 }
 
 /// All of a book's, or the first fault.
 pub fn positions(path: &Path) -> Result<Vec<Chess>> {
-    let parse = |line: Result<Line>| {
-        let line = line?;
+    let mut positions = Vec::new();
+    lines(path, |line| {
         let place = || format!("{}, line {}", path.display(), line.number);
         ensure!(!line.is_too_long, "{}: longer than {LONGEST_LINE} bytes", place());
-        fen::parse(&line.text).with_context(place)
-    };
-    let positions: Vec<Chess> = lines(path)?.map(parse).collect::<Result<_>>()?;
+        positions.push(fen::parse(&line.text).with_context(place)?);
+        Ok(())
+    })?;
     ensure!(!positions.is_empty(), "{} holds no position", path.display());
     Ok(positions)
 }

@@ -1,21 +1,12 @@
 //! `clockmate tune`.
 
-use std::{
-    fs, io,
-    path::{Path, PathBuf},
-};
+use std::{io, path::PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::{Shared, print_json, tell};
-use crate::{
-    eval::{Feature, Weights},
-    training::{self, Fitter, OutcomeTally, Sample},
-};
-
-/// One game in so many is kept out of the fit, to show whether the weights hold beyond it.
-const HELD_OUT_EVERY: u32 = 20;
+use crate::{eval::hand_written::Weights, files, training::texel::TexelRun};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -32,34 +23,17 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     let output = &arguments.output;
-    let is_output = |file: &Path| fs::canonicalize(file).ok() == fs::canonicalize(output).ok();
-    let (mut fitted, mut held_out, mut outcomes) =
-        (Vec::new(), Vec::new(), OutcomeTally::default());
-    for file in &arguments.files {
-        training::read_games(file, |game| {
-            let is_held_out = game.number % HELD_OUT_EVERY == HELD_OUT_EVERY - 1;
-            if is_held_out { &mut held_out } else { &mut fitted }.extend(Sample::all_of(&game));
-            outcomes.add(&game);
-        })?;
-        ensure!(!is_output(file), "the weights would overwrite the games in {}", file.display());
-    }
-    ensure!(!fitted.is_empty(), "the files hold no position to fit");
-    tell(format_args!("Fitting {} positions, with {} held out", fitted.len(), held_out.len()));
+    let name = || output.display().to_string();
+    files::check_output(output, "a file of weights", Weights::begins).with_context(name)?;
+    let run = TexelRun::read(&arguments.files)?;
+    let (training, held_out) = (run.training.len(), run.held_out.len());
+    ensure!(training > 0, "the files hold no position to fit");
+    tell(format_args!("Fitting {training} positions, with {held_out} held out"));
 
-    let mut fitter = Fitter::new(Weights::fitted());
-    for epoch in 0..=arguments.epochs {
-        if epoch > 0 {
-            fitter.learn(&mut fitted, 1.0 - (epoch - 1) as f32 / arguments.epochs as f32);
-        }
-        let (error, held_out_error) = (fitter.error(&fitted), fitter.error(&held_out));
+    let weights = run.tune(arguments.epochs, |epoch, error, held_out_error| {
         tell(format_args!("Epoch {epoch:>3}: error {error:.6}, held out {held_out_error:.6}"));
-        if shared.json {
-            let line = json!({ "epoch": epoch, "error": error, "held_out_error": held_out_error });
-            print_json(&mut io::stdout(), &line)?;
-        }
-    }
-    let (mut weights, model) = (fitter.weights(), outcomes.fit());
-    weights.0[Feature::WinMargin.slots().start] = model.margin;
-    weights.0[Feature::WinSpread.slots().start] = model.spread;
-    fs::write(output, weights.to_string()).with_context(|| output.display().to_string())
+        let line = json!({ "epoch": epoch, "error": error, "held_out_error": held_out_error });
+        if shared.json { print_json(&mut io::stdout(), &line) } else { Ok(()) }
+    })?;
+    files::replace(output, weights.to_string().as_bytes()).with_context(name)
 }

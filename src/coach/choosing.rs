@@ -15,16 +15,16 @@ const CHECKMATE_MOVES: u8 = 3;
 const SAFE_MOVES: u8 = 3;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Style {
+pub struct Method {
     /// A goal must be forced within so many moves.
     pub level: u8,
     /// Without our repairs.
     pub as_published: bool,
 }
 
-impl Style {
+impl Method {
     pub const LEVELS: RangeInclusive<u8> = 1..=4;
-    pub const USUAL: Style = Style { level: 4, as_published: false };
+    pub const USUAL: Method = Method { level: 4, as_published: false };
 }
 
 /// Moves are given by the positions after them.
@@ -35,9 +35,9 @@ pub struct Choice {
 }
 
 /// `earlier` are the positions that the attacker has faced, this one too.
-pub fn choose(men: Men, earlier: &[Men], style: Style) -> Option<Choice> {
-    let (rule, serving) = first_rule(men, earlier, style)?;
-    let chosen = match style.as_published {
+pub fn choose(men: Men, earlier: &[Men], method: Method) -> Option<Choice> {
+    let (rule, serving) = first_rule(men, earlier, method)?;
+    let chosen = match method.as_published {
         true => *serving.first()?,
         false => repairs::most_promising(&serving, earlier, &repairs::WEIGHTS)?,
     };
@@ -45,15 +45,15 @@ pub fn choose(men: Men, earlier: &[Men], style: Style) -> Option<Choice> {
 }
 
 /// With the moves that serve its goal.
-pub fn first_rule(men: Men, earlier: &[Men], style: Style) -> Option<(u8, Vec<Men>)> {
+pub fn first_rule(men: Men, earlier: &[Men], method: Method) -> Option<(u8, Vec<Men>)> {
     let safe: Vec<Men> =
         men.after_each_move().filter(|&after| forcing::survives(after, SAFE_MOVES)).collect();
     RULES.iter().filter(|rule| (rule.condition)(men)).find_map(|rule| {
         let goal = Goal::new(rule, men);
         let moves =
-            if matches!(rule.goal, [Aim::Checkmate]) { CHECKMATE_MOVES } else { style.level };
+            if matches!(rule.goal, [Aim::Checkmate]) { CHECKMATE_MOVES } else { method.level };
         let judge = |end| match goal.cost(end) {
-            Some(cost) if style.as_published => cost as Cost,
+            Some(cost) if method.as_published => cost as Cost,
             Some(_) => repairs::NOTHING_TO_MINIMISE,
             None => FAILURE,
         };

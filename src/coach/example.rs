@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use shakmaty::{Chess, Move};
 
 use super::{Coach, Reason, Result};
-use crate::{game::Game, pgn};
+use crate::{board::Game, pgn};
 
 pub struct Example {
     pub start: Chess,
@@ -13,7 +13,7 @@ pub struct Example {
 }
 
 pub struct Told {
-    pub play: Move,
+    pub mv: Move,
     /// `None` for the defender.
     pub reason: Option<Reason>,
     /// At each new goal, and whenever the table steps in.
@@ -37,8 +37,7 @@ impl Coach<'_> {
         while let Some(best) = self.tables.line(game.position())?.next().transpose()? {
             let began = Instant::now();
             let advice = self.advise(&game)?;
-            let mut told =
-                Told { play: best, reason: None, comment: None, thought: began.elapsed() };
+            let mut told = Told { mv: best, reason: None, comment: None, thought: began.elapsed() };
             if let Some(advice) = advice {
                 if !is_wanted(moves.len(), advice.reason) {
                     break;
@@ -46,9 +45,9 @@ impl Coach<'_> {
                 let rule = advice.reason.rule();
                 let is_new = rule.is_none() || rule != last_rule;
                 told.comment = is_new.then(|| advice.goal());
-                (told.play, told.reason, last_rule) = (advice.play, Some(advice.reason), rule);
+                (told.mv, told.reason, last_rule) = (advice.mv, Some(advice.reason), rule);
             }
-            game.play(told.play);
+            game.play(told.mv);
             moves.push(told);
         }
         Ok(Example { start: start.clone(), moves })
@@ -57,9 +56,9 @@ impl Coach<'_> {
 
 impl Example {
     /// Each comment stands before the move that it explains.
-    pub fn as_game(&self) -> pgn::Game {
-        let plays: Vec<Move> = self.moves.iter().map(|told| told.play).collect();
-        let mut game = pgn::Game::of_moves(&self.start, &plays);
+    pub fn as_game(&self) -> pgn::PgnGame {
+        let moves: Vec<Move> = self.moves.iter().map(|told| told.mv).collect();
+        let mut game = pgn::PgnGame::of_moves(&self.start, &moves);
         game.tags.push(("Event".to_owned(), "The bishop and knight mate".to_owned()));
         for (ply, told) in self.moves.iter().enumerate() {
             match ply.checked_sub(1) {

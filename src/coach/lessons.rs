@@ -10,7 +10,7 @@ pub const INTRODUCTION: &str = "Bishop and knight can force mate only in a corne
     are those of Guid, Možina, Sadikov and Bratko; the choice among the moves that serve a goal is \
     our own. They come here in about the order you will need them.";
 
-pub struct Phase {
+pub struct Chapter {
     pub title: &'static str,
     pub idea: &'static str,
     pub lessons: &'static [Lesson],
@@ -23,8 +23,8 @@ pub struct Lesson {
     pub fen: &'static str,
 }
 
-pub const PHASES: [Phase; 3] = [
-    Phase {
+pub const CHAPTERS: [Chapter; 3] = [
+    Chapter {
         title: "To the edge",
         idea: "No piece can push a king back alone. Gather all three, and let your king lead.",
         lessons: &[
@@ -58,7 +58,7 @@ pub const PHASES: [Phase; 3] = [
             },
         ],
     },
-    Phase {
+    Chapter {
         title: "Along the edge",
         idea: "He will reach the wrong corner. Turn him out of it, and walk him along the edge to \
             the right one. The knight guards the squares that the bishop cannot.",
@@ -95,7 +95,7 @@ pub const PHASES: [Phase; 3] = [
             },
         ],
     },
-    Phase {
+    Chapter {
         title: "The mate",
         idea: "Shut him in, fetch the knight at leisure, and give two checks. Before each quiet \
             move, see that he has a square left: the danger now is stalemate.",
@@ -126,7 +126,7 @@ pub const PHASES: [Phase; 3] = [
 ];
 
 pub fn title(rule: u8) -> &'static str {
-    let mut lessons = PHASES.iter().flat_map(|phase| phase.lessons);
+    let mut lessons = CHAPTERS.iter().flat_map(|phase| phase.lessons);
     lessons.find(|lesson| lesson.rule == rule).map_or("", |lesson| lesson.title)
 }
 

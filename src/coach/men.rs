@@ -65,7 +65,7 @@ impl Men {
     pub fn move_to(self, after: Men, position: &Chess) -> Option<Move> {
         let [before, after] = [self, after].map(|men| men.pieces().with(men.king));
         let (from, to) = ((before & !after).first(), (after & !before).first());
-        position.legal_moves().into_iter().find(|play| play.from() == from && Some(play.to()) == to)
+        position.legal_moves().into_iter().find(|mv| mv.from() == from && Some(mv.to()) == to)
     }
 
     /// The corners that the bishop can reach, where alone mate can be forced.

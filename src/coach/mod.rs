@@ -5,8 +5,11 @@ mod areas;
 mod attributes;
 mod choosing;
 mod example;
+#[cfg(test)]
+mod fitting;
 mod forcing;
 mod lessons;
+mod measure;
 mod men;
 mod repairs;
 mod rules;
@@ -15,18 +18,19 @@ mod starts;
 mod tests;
 mod wording;
 
-use clockmate_tables::{Clock, TablePosition, Tablebase, Value};
+use clockmate_tables::{TablePosition, Tablebase, Value};
 use shakmaty::{Chess, Color, Move, Position};
 
 pub use self::{
     areas::area,
-    choosing::Style,
+    choosing::Method,
     example::{Example, Told},
-    lessons::{INTRODUCTION, Lesson, PHASES},
+    lessons::{CHAPTERS, INTRODUCTION, Lesson},
+    measure::Series,
     men::Men,
     starts::Difficulty,
 };
-use crate::game::Game;
+use crate::{board::Game, search::best_win};
 
 #[derive(Debug, thiserror::Error)]
 pub enum CoachError {
@@ -47,7 +51,7 @@ pub type Result<T> = std::result::Result<T, CoachError>;
 #[derive(Clone, Copy)]
 pub struct Coach<'a> {
     pub tables: &'a Tablebase,
-    pub style: Style,
+    pub method: Method,
 }
 
 /// Why a move is advised.
@@ -56,7 +60,7 @@ pub enum Reason {
     Rule(u8),
     /// The move that this rule chose would lose the win.
     Clock(u8),
-    /// After the move that this rule chose, the way to the mate could lead to a third repetition.
+    /// After the move that this rule chose, the defender could force a third repetition.
     Repetition(u8),
     NoRule,
 }
@@ -65,7 +69,7 @@ pub struct Advice {
     pub men: Men,
     pub attacker: Color,
     pub reason: Reason,
-    pub play: Move,
+    pub mv: Move,
     /// All that serve the goal of the first rule that applies, whether or not they win.
     pub serving: Vec<Move>,
 }
@@ -101,55 +105,25 @@ impl Coach<'_> {
         };
         let faced = game.history().filter(|earlier| earlier.turn() == attacker);
         let earlier: Vec<Men> = faced.filter_map(|earlier| Some(Men::of(earlier)?.0)).collect();
-        let winning = self.winning_moves(game)?;
-        let Some(&best) = winning.first() else { return Ok(None) };
+        let Some(best) = best_win(self.tables, game, &position.legal_moves())? else {
+            return Ok(None);
+        };
 
-        let by_rule = choosing::choose(men, &earlier, self.style).and_then(|choice| {
+        let by_rule = choosing::choose(men, &earlier, self.method).and_then(|choice| {
             let serving = choice.serving.iter().filter_map(|&after| men.move_to(after, position));
-            let play = men.move_to(choice.chosen, position)?;
-            Some((choice.rule, play, serving.collect()))
+            let mv = men.move_to(choice.chosen, position)?;
+            Some((choice.rule, mv, serving.collect()))
         });
-        let (reason, play, serving) = match by_rule {
-            Some((rule, play, serving)) if !winning.contains(&play) => {
+        let (reason, mv, serving) = match by_rule {
+            Some((rule, mv, serving)) if self.tables.probe(&position.after(mv))? >= Value::Draw => {
                 (Reason::Clock(rule), best, serving)
             }
-            Some((rule, play, serving)) if self.risks_repetition(game, play, best)? => {
+            Some((rule, mv, serving)) if best_win(self.tables, game, &[mv])?.is_none() => {
                 (Reason::Repetition(rule), best, serving)
             }
-            Some((rule, play, serving)) => (Reason::Rule(rule), play, serving),
+            Some((rule, mv, serving)) => (Reason::Rule(rule), mv, serving),
             None => (Reason::NoRule, best, Vec::new()),
         };
-        Ok(Some(Advice { men, attacker, reason, play, serving }))
-    }
-
-    /// The fastest mate comes nearer with each ply, so it meets no position that is further off.
-    fn risks_repetition(
-        &self,
-        game: &Game,
-        play: Move,
-        best: Move,
-    ) -> clockmate_tables::Result<bool> {
-        let distance =
-            |position: &Chess| self.tables.probe_at(position, Clock::ZERO).map(Value::plies);
-        let reached = distance(&game.position().after(play))?;
-        for stale in game.history().filter(|&earlier| game.occurrences(earlier) >= 2) {
-            if distance(stale)? <= reached {
-                return Ok(distance(&game.position().after(best))? < reached);
-            }
-        }
-        Ok(false)
-    }
-
-    /// Fastest first. None lets a position stand for the third time.
-    fn winning_moves(&self, game: &Game) -> clockmate_tables::Result<Vec<Move>> {
-        let is_stale = |position: &Chess| game.occurrences(position) >= 2;
-        let repeats = |play: Move| {
-            let child = game.position().after(play);
-            let mut replies = child.legal_moves().into_iter();
-            is_stale(&child) || replies.any(|reply| is_stale(&child.after(reply)))
-        };
-        let ranked = self.tables.ranked_moves(game.position())?.into_iter();
-        let wins = ranked.filter(|ranked| ranked.value > Value::Draw).map(|ranked| ranked.play);
-        Ok(wins.filter(|&play| !repeats(play)).collect())
+        Ok(Some(Advice { men, attacker, reason, mv, serving }))
     }
 }

@@ -9,17 +9,13 @@ use shakmaty::{Board, Chess, Color, Role, Setup, Square};
 use super::{Coach, Result};
 use crate::fen;
 
-#[derive(Clone, Copy, Debug, Default, clap::ValueEnum, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Difficulty {
-    /// Mate in 4 to 10
     Easy,
-    /// Mate in 11 to 20
     #[default]
     Medium,
-    /// Mate in 21 to 33
     Hard,
-    /// Any win
     Any,
 }
 

@@ -9,7 +9,7 @@ use super::{
     rules::{Goal, RULES},
     *,
 };
-use crate::{fen, installed, pgn};
+use crate::{board::GameEnd, fen, pgn, system::installed};
 
 struct Picture {
     title: &'static str,
@@ -64,7 +64,7 @@ pub fn position_of(men: Men, turn: Color) -> Option<Chess> {
 }
 
 fn value_of(name: &str, men: Men) -> String {
-    let rule = || choose(men, &[men], Style { level: 2, as_published: true }).unwrap().rule;
+    let rule = || choose(men, &[men], Method { level: 2, as_published: true }).unwrap().rule;
     match name {
         "checkmate" => (rule() == 1).to_string(),
         "min_area" => min_area(men).to_string(),
@@ -99,11 +99,11 @@ fn what_a_picture_says_holds_however_the_board_is_turned() {
 
 #[test]
 fn every_rule_has_a_picture_and_a_lesson_in_which_it_is_the_advice() {
-    let coach = Coach { tables: &installed::built_in(), style: Style::USUAL };
+    let coach = Coach { tables: &installed::built_in(), method: Method::USUAL };
     for rule in &RULES {
         let number = rule.number.to_string();
         assert!(pictures().any(|picture| picture.claims.contains(&("rule", &number))), "{number}");
-        let mut lessons = PHASES.iter().flat_map(|phase| phase.lessons);
+        let mut lessons = CHAPTERS.iter().flat_map(|phase| phase.lessons);
         let sample =
             lessons.find(|lesson| lesson.rule == rule.number).unwrap().sample(&coach).unwrap();
         assert_eq!(sample.moves[0].reason, Some(Reason::Rule(rule.number)));
@@ -111,12 +111,12 @@ fn every_rule_has_a_picture_and_a_lesson_in_which_it_is_the_advice() {
 }
 
 /// By shakmaty's rules, with nothing remembered or cut off.
-fn forces(position: &Chess, play: Move, goal: &Goal, start: &Chess, moves: u8) -> bool {
-    let child = position.after(play);
+fn forces(position: &Chess, mv: Move, goal: &Goal, start: &Chess, moves: u8) -> bool {
+    let child = position.after(mv);
     let holds = |reply: &Move| {
         let next = child.after(*reply);
         let goes_on =
-            || next.legal_moves().iter().any(|&play| forces(&next, play, goal, start, moves - 1));
+            || next.legal_moves().iter().any(|&mv| forces(&next, mv, goal, start, moves - 1));
         let men = Men::of(&next).filter(|_| next.board() != start.board());
         men.is_some_and(|(men, _)| goal.cost(men).is_some() || moves > 1 && goes_on())
     };
@@ -126,17 +126,18 @@ fn forces(position: &Chess, play: Move, goal: &Goal, start: &Chess, moves: u8) -
 #[test]
 fn the_advice_is_the_first_rule_that_a_plain_search_can_force() {
     let coach =
-        Coach { tables: &installed::built_in(), style: Style { level: 2, as_published: false } };
+        Coach { tables: &installed::built_in(), method: Method { level: 2, as_published: false } };
     for seed in 0..300 {
         let difficulty = [Difficulty::Easy, Difficulty::Any][seed as usize % 2];
         let (men, _) = Men::of(&coach.random_start(difficulty, seed).unwrap()).unwrap();
         let position = &position_of(men, Color::from_white(seed % 3 == 0)).unwrap();
-        let wins = coach.winning_moves(&Game::new(position.clone())).unwrap();
+        let wins = coach.tables.ranked_moves(position).unwrap();
         let serving = |rule| {
             let goal = Goal::new(rule, men);
             wins.iter()
-                .copied()
-                .filter(|&play| forces(position, play, &goal, position, 2))
+                .filter(|ranked| ranked.value > Value::Draw)
+                .map(|ranked| ranked.play)
+                .filter(|&mv| forces(position, mv, &goal, position, 2))
                 .collect::<Vec<_>>()
         };
         let mut applying = RULES.iter().filter(|rule| (rule.condition)(men));
@@ -151,11 +152,11 @@ fn the_advice_is_the_first_rule_that_a_plain_search_can_force() {
             let names = |moves: &[Move]| {
                 moves
                     .iter()
-                    .map(|&play| pgn::san(position, play))
+                    .map(|&mv| pgn::san(position, mv))
                     .collect::<std::collections::BTreeSet<_>>()
             };
             assert_eq!(names(&advice.serving), names(&serving(rule)), "{name}");
-            assert!(advice.serving.contains(&advice.play), "{name}");
+            assert!(advice.serving.contains(&advice.mv), "{name}");
         } else {
             assert_eq!(advice.reason, Reason::NoRule, "{name}");
         }
@@ -165,7 +166,7 @@ fn the_advice_is_the_first_rule_that_a_plain_search_can_force() {
 #[test]
 fn the_net_mates_from_the_last_clock_and_credits_no_rule_with_its_moves() {
     let coach =
-        Coach { tables: &installed::built_in(), style: Style { level: 1, as_published: true } };
+        Coach { tables: &installed::built_in(), method: Method { level: 1, as_published: true } };
     let mut by_clock = 0;
     for seed in 0..200 {
         let fresh = coach.random_start(Difficulty::Any, seed).unwrap();
@@ -176,15 +177,34 @@ fn the_net_mates_from_the_last_clock_and_credits_no_rule_with_its_moves() {
             if let Some(reason) = told.reason {
                 let (men, _) = Men::of(game.position()).unwrap();
                 faced.push(men);
-                let chosen = choose(men, &faced, coach.style)
+                let chosen = choose(men, &faced, coach.method)
                     .and_then(|choice| men.move_to(choice.chosen, game.position()));
-                assert_eq!(reason.rule().is_some(), chosen == Some(told.play));
+                assert_eq!(reason.rule().is_some(), chosen == Some(told.mv));
                 by_clock += usize::from(matches!(reason, Reason::Clock(_)));
             }
-            game.play(told.play);
-            assert!(game.occurrences(game.position()) < 3);
+            game.play(told.mv);
+            assert!(game.end() != Some(GameEnd::Repetition));
         }
         assert!(game.position().is_checkmate() && game.position().halfmoves() <= 100, "{seed}");
     }
     assert!(by_clock > 200);
+}
+
+#[test]
+fn advice_avoids_a_third_repetition_and_still_mates() {
+    let coach = Coach { tables: &installed::built_in(), method: Method::USUAL };
+    let mut game = Game::new(fen::parse("7k/8/6KB/5N2/8/8/8/8 b").unwrap());
+    // After Ne7+ Kh8, Bg7 would mate; the student goes round instead, twice.
+    for san in ["Kg8", "Ne7+", "Kh8", "Nf5", "Kg8", "Ne7+", "Kh8", "Nc6", "Kg8"] {
+        game.play(pgn::typed_move(game.position(), san).unwrap().unwrap());
+    }
+    let first = coach.advise(&game).unwrap().unwrap();
+    assert_ne!(pgn::san(game.position(), first.mv), "Ne7+");
+    while game.end().is_none() {
+        let advised = coach.advise(&game).unwrap().map(|advice| advice.mv);
+        let legal = game.position().legal_moves();
+        let claim = legal.iter().copied().find(|&mv| game.would_draw(&game.position().after(mv)));
+        game.play(advised.or(claim).unwrap_or(legal[0]));
+    }
+    assert_eq!(game.end(), Some(GameEnd::Checkmate));
 }

@@ -12,12 +12,12 @@ fn heading_of(rule: u8) -> String {
 
 impl Advice {
     /// How a student's move stands to the rules.
-    pub fn purpose_of(&self, play: Move) -> String {
+    pub fn purpose_of(&self, mv: Move) -> String {
         let goal = |rule| heading_of(rule).to_lowercase();
         match self.reason {
             Reason::NoRule => "No rule's goal could be forced.".to_owned(),
             Reason::Rule(rule) | Reason::Clock(rule) | Reason::Repetition(rule)
-                if self.serving.contains(&play) =>
+                if self.serving.contains(&mv) =>
             {
                 format!("It serves the goal ({}).", goal(rule))
             }
@@ -56,19 +56,19 @@ impl Advice {
 
     /// The goal, the piece and the move.
     pub fn hints(&self, position: &Chess) -> [String; 3] {
-        let (piece, from) = match self.play.role() {
+        let (piece, from) = match self.mv.role() {
             Role::Bishop => ("bishop", self.men.bishop),
             Role::Knight => ("knight", self.men.knight),
             _ => ("king", self.men.king),
         };
-        let play = pgn::san(position, self.play);
-        [self.goal(), format!("Move the {piece} on {from}."), format!("Play {play}.")]
+        let mv = pgn::san(position, self.mv);
+        [self.goal(), format!("Move the {piece} on {from}."), format!("Play {mv}.")]
     }
 
     /// The goal and the move.
     pub fn in_full(&self, position: &Chess) -> String {
-        let [goal, _, play] = self.hints(position);
-        format!("{goal} {play}")
+        let [goal, _, mv] = self.hints(position);
+        format!("{goal} {mv}")
     }
 
     fn aim_of(&self, rule: u8) -> String {

@@ -1,9 +1,11 @@
 //! The chances of a win, a draw and a loss that go with a score.
 
-use super::{Centipawns, Feature, Phase, Tapered, Weights};
+use std::ops::RangeInclusive;
+
+use super::{Centipawns, Phase, Tapered};
 
 /// A win's chance is a logistic curve in the score; a loss's is its mirror image.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct OutcomeModel {
     /// The score that wins half the games.
     pub margin: Tapered,
@@ -12,12 +14,8 @@ pub struct OutcomeModel {
 }
 
 impl OutcomeModel {
-    pub fn of(weights: &Weights) -> OutcomeModel {
-        OutcomeModel {
-            margin: weights.of(Feature::WinMargin),
-            spread: weights.of(Feature::WinSpread),
-        }
-    }
+    /// Of each of its four numbers.
+    pub const RANGE: RangeInclusive<Centipawns> = 1..=800;
 
     /// Of a win, a draw and a loss.
     pub fn chances(self, score: Centipawns, phase: Phase) -> [f64; 3] {

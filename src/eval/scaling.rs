@@ -3,7 +3,7 @@
 use shakmaty::{Bitboard, Color, Role};
 
 use super::Centipawns;
-use crate::board::State;
+use crate::board::Position;
 
 pub const WHOLE: i32 = 128;
 
@@ -19,14 +19,14 @@ pub const FADED_AT: i32 = 200;
 
 /// The part of `leader`'s lead that counts, out of [`WHOLE`].
 #[inline(always)]
-pub fn share(state: &State, leader: Color) -> i32 {
-    let pawns = state.men(leader, Role::Pawn).count() as i32;
+pub fn share(pos: &Position, leader: Color) -> i32 {
+    let pawns = pos.men(leader, Role::Pawn).count() as i32;
     let surplus =
-        |role| state.men(leader, role).count() as i32 - state.men(!leader, role).count() as i32;
+        |role| pos.men(leader, role).count() as i32 - pos.men(!leader, role).count() as i32;
     let piece_lead = 3 * (surplus(Role::Knight) + surplus(Role::Bishop))
         + 5 * surplus(Role::Rook)
         + 9 * surplus(Role::Queen);
-    let bishops = state.by_role(Role::Bishop);
+    let bishops = pos.by_role(Role::Bishop);
     let has_opposite_bishops = bishops.count() == 2
         && surplus(Role::Bishop) == 0
         && (bishops & Bitboard::DARK_SQUARES).count() == 1;
@@ -35,8 +35,8 @@ pub fn share(state: &State, leader: Color) -> i32 {
         WHOLE
     } else if pawns == 0 {
         NO_PAWNS
-    } else if has_opposite_bishops && state.by_role(Role::Queen).is_empty() {
-        let are_bare = state.pieces(leader) | state.pieces(!leader) == bishops;
+    } else if has_opposite_bishops && pos.by_role(Role::Queen).is_empty() {
+        let are_bare = pos.pieces(leader) | pos.pieces(!leader) == bishops;
         let base = if are_bare { BARE_OPPOSITE_BISHOPS } else { OPPOSITE_BISHOPS };
         base + PER_PAWN_WITH_OPPOSITE_BISHOPS * pawns
     } else {
@@ -46,8 +46,8 @@ pub fn share(state: &State, leader: Color) -> i32 {
 }
 
 #[inline(always)]
-pub fn for_material(state: &State, for_white: Centipawns) -> Centipawns {
-    for_white * share(state, Color::from_white(for_white > 0)) / WHOLE
+pub fn for_material(pos: &Position, for_white: Centipawns) -> Centipawns {
+    for_white * share(pos, Color::from_white(for_white > 0)) / WHOLE
 }
 
 pub fn for_clock(lead: Centipawns, clock: u32) -> Centipawns {

@@ -5,7 +5,7 @@ use std::ops::{Add, AddAssign, Mul, Sub};
 use shakmaty::Role;
 
 use super::Centipawns;
-use crate::board::State;
+use crate::board::Position;
 
 /// From 0 with only kings and pawns to `FULL` with every piece.
 #[derive(Clone, Copy)]
@@ -15,8 +15,8 @@ impl Phase {
     pub const FULL: i32 = 24;
 
     #[inline(always)]
-    pub fn of(state: &State) -> Phase {
-        let count = |role| state.by_role(role).count() as i32;
+    pub fn of(pos: &Position) -> Phase {
+        let count = |role| pos.by_role(role).count() as i32;
         let minors = count(Role::Knight) + count(Role::Bishop);
         Phase(Phase::FULL.min(minors + 2 * count(Role::Rook) + 4 * count(Role::Queen)))
     }

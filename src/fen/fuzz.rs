@@ -1,7 +1,7 @@
 //! Mangled FENs must give an error, or a position that reads back as itself.
 
 use super::{parse, write};
-use crate::mangling::{mangled, rounds};
+use crate::files::mangling::{mangled, rounds};
 
 #[test]
 fn a_mangled_fen_is_refused_or_reads_back() {

@@ -1,5 +1,6 @@
 //! Reads FEN and EPD as clients and people write them.
 
+mod castling;
 #[cfg(test)]
 mod fuzz;
 mod wrapping;
@@ -9,6 +10,11 @@ use shakmaty::{
     CastlingMode, Chess, Color, EnPassantMode, Position, PositionError,
     PositionErrorKinds as Kinds, Setup,
     fen::{Fen, ParseFenError},
+};
+
+pub use self::{
+    castling::{Variant, needs_chess960},
+    wrapping::is_header,
 };
 
 #[derive(Debug, thiserror::Error)]
@@ -23,11 +29,15 @@ pub enum FenError {
     Commoner(#[from] CommonerError),
 }
 
-/// Fields after the board may be missing. Castling rights without their rook and an en passant
-/// square without its pawn are dropped, as GUIs send both. Of EPD operations, only the
+/// Fields after the board may be missing. Castling rights whose king or rook has moved and an en
+/// passant square without its pawn are dropped, as GUIs send both. Of EPD operations, only the
 /// counters `hmvc` and `fmvn` matter.
 pub fn parse(text: &str) -> Result<Chess, FenError> {
-    position(parse_setup(text)?)
+    parse_as(text, Variant::Unknown)
+}
+
+pub fn parse_as(text: &str, variant: Variant) -> Result<Chess, FenError> {
+    position(read(text, variant)?)
 }
 
 /// `None` unless the board has a commoner, `M` or `m`.
@@ -46,7 +56,13 @@ pub fn parse_with_commoners(text: &str) -> Option<Result<CommonerPosition, FenEr
 
 /// What a FEN says, whether or not it could arise in a game.
 pub fn parse_setup(text: &str) -> Result<Setup, FenError> {
-    let text = wrapping::unwrap(text);
+    read(text, Variant::Unknown)
+}
+
+fn read(text: &str, variant: Variant) -> Result<Setup, FenError> {
+    // What an operation holds in quotes is only text.
+    let text =
+        wrapping::unwrap(text).split(['"', '“', '”']).step_by(2).collect::<Vec<_>>().join(" ");
     let (head, operations) = text.split_once(';').unwrap_or((&text, ""));
     let mut words: Vec<&str> = head.split_whitespace().collect();
     if words.is_empty() {
@@ -75,10 +91,12 @@ pub fn parse_setup(text: &str) -> Result<Setup, FenError> {
         }
     }
 
-    let setup = Fen::from_ascii(fields.join(" ").as_bytes()).map_err(syntax_error)?.into_setup();
+    let mut setup =
+        Fen::from_ascii(fields.join(" ").as_bytes()).map_err(syntax_error)?.into_setup();
     if setup.pockets.is_some() || setup.promoted.any() {
         return Err(FenError::Syntax("it is of a chess variant"));
     }
+    castling::drop_stale_rights(&mut setup, fields[2], variant);
     Ok(setup)
 }
 
@@ -99,8 +117,15 @@ pub fn position(setup: Setup) -> Result<Chess, FenError> {
         .map_err(|error| FenError::Impossible(reason(error.kinds())))
 }
 
+/// Chess960's castling rights are written as files, so that they read back.
 pub fn write(position: &Chess) -> String {
-    Fen::from_position(position, EnPassantMode::Legal).to_string()
+    let text = Fen::from_position(position, EnPassantMode::Legal).to_string();
+    if !needs_chess960(position) {
+        return text;
+    }
+    let (mut fields, files) = (Vec::from_iter(text.split(' ')), castling::as_files(position));
+    fields[2] = &files;
+    fields.join(" ")
 }
 
 /// The same position at another clock.
@@ -159,6 +184,12 @@ mod tests {
             (" w - - hmvc 96; fmvn 120;", "w - - 96 120"),
             (" w - - 94 60 bm #21;", "w - - 94 60"),
             (" w - -;0:+17 92:+18", "w - - 0 1"),
+            (" w - - id \"a; hmvc 99\";", "w - - 0 1"),
+            (" w - - c0 \"a, b; fmvn 3\"; hmvc 7; id \"; hmvc 9\"", "w - - 7 1"),
+            (" w - - bm c3, c4; hmvc 8;", "w - - 8 1"),
+            (" b - - 5 6,win,\"a; hmvc 9;\"", "b - - 5 6"),
+            (" b - -,2,15", "b - - 0 1"),
+            (",0.5", "w - - 0 1"),
             (" B 96 120", "b - - 96 120"),
             (" w – — 7", "w - - 7 1"),
         ] {
@@ -175,6 +206,8 @@ mod tests {
             "“8/8/8/8/8/k7/2PK4/8 b - - 9 4”",
             "[FEN \"8/8/8/8/8/k7/2PK4/8 b - - 9 4\"]",
             "[FEN_\"8/8/8/8/8/k7/2PK4/8_b_-_-_9_4\"]_",
+            "\"8/8/8/8/8/k7/2PK4/8 b - - 9 4\",\"a, b\",3",
+            "\"8/8/8/8/8/k7/2PK4/8 b - - 9 4\";win",
             "FEN: `8/8/8/8/8/k7/2PK4/8 b - - 9 4`",
             "8/8/8/8/8/k7/2PK4/8_b_-_-_9_4",
             "lichess.org/analysis/standard/8/8/8/8/8/k7/2PK4/8_b_-_-_9_4#2",
@@ -183,6 +216,25 @@ mod tests {
             "http://localhost:8050/?x=1&fen=8%2F8%2F8%2F8%2F8%2Fk7%2F2PK4%2F8+b+-+-+9+4&y=2",
         ] {
             assert_eq!(write(&parse(pasted).unwrap()), "8/8/8/8/8/k7/2PK4/8 b - - 9 4", "{pasted}");
+        }
+    }
+
+    #[test]
+    fn outside_chess960_castling_needs_the_usual_squares() {
+        let shuffled = "bbrknnqr/pppppppp/8/8/8/8/PPPPPPPP/BBRKNNQR w KQkq";
+        for (text, rights) in [
+            ("8/8/8/8/8/8/7R/k2K3R w K", ["-", "-", "H"]),
+            ("r3k1r1/8/8/8/8/8/8/1R2K2R w KQkq", ["Kq", "Kq", "HBga"]),
+            ("r3k2r/8/8/8/8/8/8/R3K2R w HAha", ["KQkq"; 3]),
+            ("4k3/8/8/8/8/8/8/1R2K1R1 w GB", ["GB"; 3]),
+            (shuffled, ["-", "HChc", "HChc"]),
+        ] {
+            let found = [Variant::Standard, Variant::Unknown, Variant::Chess960].map(|variant| {
+                let position = parse_as(text, variant).unwrap();
+                assert_eq!(parse(&write(&position)).unwrap(), position);
+                write(&position).split(' ').nth(2).unwrap().to_owned()
+            });
+            assert_eq!(found, rights, "{text}");
         }
     }
 

@@ -6,72 +6,45 @@ use shakmaty::{
     uci::UciMove,
 };
 
-use crate::lines::excerpt;
+use super::{
+    fault::{MoveError, MoveFault},
+    game::move_number,
+    signs::{self, Sign},
+};
+use crate::files::lines::excerpt;
 
 /// A word's parts; a move number has neither.
 #[derive(Debug, Default)]
 pub struct Word {
-    pub play: Option<String>,
-    pub glyph: Option<u8>,
+    pub mv: Option<String>,
+    pub signs: Vec<Sign>,
 }
-
-/// Signs and their numbers in the standard, each before any that it ends with.
-const SIGNS: [(&str, u8); 22] = [
-    ("!!", 3),
-    ("??", 4),
-    ("!?", 5),
-    ("?!", 6),
-    ("!", 1),
-    ("?", 2),
-    ("□", 7),
-    ("∞", 13),
-    ("+/=", 14),
-    ("+=", 14),
-    ("⩲", 14),
-    ("=/+", 15),
-    ("=+", 15),
-    ("⩱", 15),
-    ("+/-", 16),
-    ("±", 16),
-    ("-/+", 17),
-    ("∓", 17),
-    ("+-", 18),
-    ("-+", 19),
-    ("=", 10),
-    ("N", 146),
-];
 
 impl Word {
     pub fn of(text: &str) -> Word {
         let text = text.replace(['–', '—', '−'], "-");
         if let Some(glyph) = text.strip_prefix('$').and_then(|number| number.parse().ok()) {
-            return Word { play: None, glyph: Some(glyph) };
+            return Word { mv: None, signs: vec![Sign { text, glyph: Some(glyph) }] };
         }
-        let mut play = match text.trim_start_matches(|c: char| c.is_ascii_digit()) {
+        let unnumbered = match text.trim_start_matches(|c: char| c.is_ascii_digit()) {
             _ if text == "0000" => &text,
             rest if rest.is_empty() || rest.starts_with(['.', '…']) => {
                 rest.trim_start_matches(['.', '…'])
             }
             _ => &text,
         };
-        // `=`, `=+` and `N` may end a move, so they are signs only on their own.
-        let is_sign =
-            |sign: &str| play == sign || play.ends_with(sign) && !sign.starts_with(['=', 'N']);
-        let sign = SIGNS.iter().find(|(sign, _)| is_sign(sign));
-        if let Some((sign, _)) = sign {
-            play = play[..play.len() - sign.len()].trim_end_matches(['!', '?']);
-        }
-        let play = play.trim_end_matches("e.p.").trim_end_matches("ep");
-        Word {
-            play: (!play.is_empty()).then(|| play.to_owned()),
-            glyph: sign.map(|&(_, glyph)| glyph),
-        }
+        let (mv, signs) = signs::split_off(unnumbered);
+        let unchecked = mv.trim_end_matches(['+', '#']);
+        let en_passant = ["e.p.", "e.p", "ep"].iter().find_map(|mark| unchecked.strip_suffix(mark));
+        let mv =
+            Some(en_passant.unwrap_or(mv)).filter(|mv| !mv.trim_matches(['+', '#']).is_empty());
+        Word { mv: mv.map(str::to_owned), signs }
     }
 }
 
 /// Reads SAN, with figurines or long forms too, and UCI. `None` is a null move.
-pub fn legal_move(position: &Chess, word: &str) -> Result<Option<Move>, String> {
-    if matches!(word, "--" | "Z0" | "0000" | "@@@@") {
+pub fn legal_move(position: &Chess, word: &str) -> Result<Option<Move>, MoveError> {
+    if matches!(word, "--" | "Z0" | "0000" | "@@@@" | "<>") {
         return Ok(None);
     }
     let plain = plain(word);
@@ -81,19 +54,43 @@ pub fn legal_move(position: &Chess, word: &str) -> Result<Option<Move>, String> 
             .or_else(|error| with_capture(san).to_move(position).map_err(|_| error))
     });
     let as_uci = plain.parse::<UciMove>().ok().map(|uci| uci.to_move(position));
-    let cause = match (as_san, as_uci) {
-        (Some(Ok(play)), _) | (_, Some(Ok(play))) => return Ok(Some(play)),
-        (Some(Err(SanError::AmbiguousSan)), _) => "is ambiguous",
-        (None, None) => "is not a move",
-        _ => "is illegal",
+    let fault = match (as_san, as_uci) {
+        (Some(Ok(mv)), _) | (_, Some(Ok(mv))) => return Ok(Some(mv)),
+        (Some(Err(SanError::AmbiguousSan)), _) => MoveFault::Ambiguous,
+        _ if is_foreign(position, word) => MoveFault::Foreign,
+        (None, None) => MoveFault::Unreadable,
+        _ => MoveFault::Illegal,
     };
-    Err(format!("{}{} {cause}", super::move_number(position), excerpt(word)))
+    Err(MoveError { written: move_number(position) + &excerpt(word), fault })
+}
+
+/// Whether it would be a legal move if its piece's letter were another language's.
+fn is_foreign(position: &Chess, word: &str) -> bool {
+    let word = word.trim_end_matches(['+', '#']);
+    let is_legal = |english: String| {
+        let san = plain(&english).parse::<San>();
+        san.is_ok_and(|san| {
+            !matches!(
+                with_capture(san).to_move(position).or_else(|_| san.to_move(position)),
+                Err(SanError::IllegalSan)
+            )
+        })
+    };
+    let is_foreign_letter = |c: char| {
+        c.is_ascii_uppercase() && !"KQRBNO".contains(c) || !c.is_ascii() && c.is_alphabetic()
+    };
+    let (rest, promoting) =
+        (word.trim_start_matches(is_foreign_letter), word.trim_end_matches(is_foreign_letter));
+    // In French, Spanish and Italian, R is the king.
+    word.strip_prefix('R').is_some_and(|rest| is_legal(format!("K{rest}")))
+        || rest != word && "KQRBN".chars().any(|piece| is_legal(format!("{piece}{rest}")))
+        || promoting != word && is_legal(format!("{promoting}Q"))
 }
 
 /// The same, for a person at a keyboard, who may leave out the capital or add the number.
-pub fn typed_move(position: &Chess, text: &str) -> Result<Option<Move>, String> {
+pub fn typed_move(position: &Chess, text: &str) -> Result<Option<Move>, MoveError> {
     let last = text.split_whitespace().last().unwrap_or_default();
-    let Some(word) = Word::of(last).play else { return Ok(None) };
+    let Some(word) = Word::of(last).mv else { return Ok(None) };
     let capital: String =
         word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect();
     legal_move(position, &word).or_else(|cause| legal_move(position, &capital).map_err(|_| cause))
@@ -102,7 +99,7 @@ pub fn typed_move(position: &Chess, text: &str) -> Result<Option<Move>, String> 
 /// Whether a word looks like the start of a game, and not like prose.
 pub fn starts_moves(text: &str) -> bool {
     text.starts_with("1.")
-        || Word::of(text).play.is_some_and(|play| plain(&play).parse::<SanPlus>().is_ok())
+        || Word::of(text).mv.is_some_and(|mv| plain(&mv).parse::<SanPlus>().is_ok())
 }
 
 fn plain(word: &str) -> String {

@@ -4,12 +4,12 @@ use std::fmt;
 
 use shakmaty::{Chess, Position};
 
-use super::{Game, Note, Variation, move_number};
+use super::{Note, PgnGame, Variation, move_number};
 use crate::fen;
 
 const LINE_WIDTH: usize = 79;
 
-impl fmt::Display for Game {
+impl fmt::Display for PgnGame {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (name, value) in self.export_tags() {
             let value =
@@ -23,7 +23,7 @@ impl fmt::Display for Game {
     }
 }
 
-impl Game {
+impl PgnGame {
     /// The seven that the standard requires, then the others, then the start.
     fn export_tags(&self) -> Vec<(&str, String)> {
         const ROSTER: [(&str, &str); 6] = [
@@ -48,17 +48,13 @@ impl Game {
 
         let start = fen::write(&self.start);
         if start != fen::write(&Chess::new()) {
-            if self.tag("Variant").is_none() && needs_chess960(&self.start) {
+            if self.tag("Variant").is_none() && fen::needs_chess960(&self.start) {
                 tags.push(("Variant", "Chess960".to_owned()));
             }
             tags.extend([("SetUp", "1".to_owned()), ("FEN", start)]);
         }
         tags
     }
-}
-
-fn needs_chess960(position: &Chess) -> bool {
-    shakmaty::CastlingMode::detect(&position.to_setup(shakmaty::EnPassantMode::Legal)).is_chess960()
 }
 
 /// The pieces of text that a line may break between.

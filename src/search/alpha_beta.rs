@@ -1,197 +1,304 @@
-//! A node of the main search, up to its moves.
+//! One node of the main search, from top to bottom. The rules that its steps ask are in
+//! [`pruning`], [`reductions`] and [`extensions`].
+
+use arrayvec::ArrayVec;
 
 use super::{
-    hash::Finding,
-    params::*,
+    extensions::{self, Singular},
+    history_updates,
+    node::{Node, NodeInfo, Query, Trial},
+    params::{Depth, MAX_MALUS_MOVES, MAX_PLY},
+    picker::{MovePicker, Quiets},
+    pruning::{self, Prune},
+    reductions,
     score::{Bound, Score},
-    selection,
-    worker::{Aborted, Node, Searched, Worker},
+    worker::{Aborted, Searched, Worker},
 };
-use crate::{
-    board::{Play, Threats},
-    eval::Centipawns,
-};
+use crate::board::{Checks, Move, Threats};
 
-/// What is asked of a node.
-#[derive(Clone, Copy)]
-pub struct Query {
-    pub alpha: Score,
-    pub beta: Score,
-    pub depth: Depth,
-    /// Whether a move is expected to reach `beta`.
-    pub expects_cut: bool,
-}
-
-impl Query {
-    pub fn between(alpha: Score, beta: Score, depth: Depth) -> Query {
-        Query { alpha, beta, depth, expects_cut: false }
-    }
-
-    /// Only whether the score is at least `beta`.
-    pub fn whether(beta: Score, depth: Depth, expects_cut: bool) -> Query {
-        Query { alpha: beta - 1, beta, depth, expects_cut }
-    }
-
-    pub fn is_principal(&self) -> bool {
-        self.alpha + 1 < self.beta
-    }
-}
-
-/// What is known of a node before its moves are tried.
-#[derive(Clone, Copy)]
-pub struct Outlook {
-    /// The hashed finding, if its score holds at this clock.
-    pub found: Option<Finding>,
-    pub hashed: Play,
-    pub evaluation: Option<Centipawns>,
-    /// The corrected evaluation; `None` in check.
-    pub standing: Option<Score>,
-    /// Whether that is better than two plies ago.
-    pub is_improving: bool,
-    pub was_principal: bool,
-    /// A move to leave out, to see whether it is the only good one.
-    pub excluded: Play,
-}
-
-impl Outlook {
-    pub fn finding(
-        &self,
-        node: &Node,
-        best: Play,
-        score: Score,
-        bound: Bound,
-        depth: Depth,
-    ) -> Finding {
-        let Outlook { evaluation, was_principal, .. } = *self;
-        Finding { best, score, bound, depth, clock: node.state.clock, evaluation, was_principal }
-    }
-
-    /// The standing, or the hashed score where that says more.
-    pub fn estimate(&self) -> Option<Score> {
-        let standing = self.standing?;
-        let better = self.found.filter(|f| !f.score.is_decided() && f.decides(standing, standing));
-        Some(better.map_or(standing, |found| found.score))
-    }
-}
+/// A score if the node is settled.
+type Cutoff = Result<Option<Score>, Aborted>;
 
 impl Worker<'_> {
     /// The node's score if it lies between `alpha` and `beta`, and else a bound on it.
     pub fn search(&mut self, node: &Node, mut query: Query) -> Searched {
+        let ply = node.ply;
         self.enter(node)?;
+
+        // 1. Draws by rule.
         if let Some(score) = self.score_by_rule(node) {
             return Ok(score);
         }
-        // No line can beat a mate that is already nearer the root.
-        if query.alpha >= Score::mate_in(node.ply + 1) {
+
+        // 2. Mate distance pruning: no line can beat a mate that is already nearer the root.
+        if query.alpha >= Score::mate_in(ply + 1) {
             return Ok(query.alpha);
         }
-        if query.beta <= Score::mated_in(node.ply) {
+        if query.beta <= Score::mated_in(ply) {
             return Ok(query.beta);
         }
-        // A check is followed one ply further, but not for ever.
-        if node.state.is_check() && (node.ply as Depth) < 2 * self.root_depth {
-            query.depth = query.depth.max(0) + Depth::from(query.depth < CHECK_EXTENSION_MAX_DEPTH);
+
+        // 3. Check extension.
+        if node.pos.is_check() {
+            query.depth = extensions::depth_in_check(query.depth, ply, self.root_depth);
         }
 
-        // These are found while the hash table's memory is on its way.
+        // 4. Transposition table. The threats are found while its memory is on the way.
         if query.depth > 0 {
-            self.path[node.ply].threats = Threats::of(&node.state);
+            self.stack[ply].threats = Threats::of(&node.pos);
         }
-
-        let hashed = self.hash.find(node.state.key, node.ply);
-        if let Some(score) = self.score_by_hash(node, hashed, &query) {
+        let tt_entry = self.tt.probe(node.pos.key, ply);
+        if let Some(score) = self.tt_cutoff(node, tt_entry, &query) {
             return Ok(score);
         }
-        if self.prober.is_in_reach(&node.state)
-            && let Some(score) = self.score_by_table(node, &query)?
+
+        // 5. Tablebases.
+        if self.prober.is_in_reach(&node.pos)
+            && let Some(score) = self.probe_tables(node, &query)?
         {
             return Ok(score);
         }
-        let outlook = self.survey(node, hashed, query.is_principal());
-        if query.depth <= 0 || node.ply >= MAX_PLY - 1 {
-            return self.quiesce(node, query.alpha, query.beta, &outlook);
+
+        // 6. Static eval, and quiescence at the horizon.
+        let info = self.node_info(node, tt_entry, query.is_pv_node());
+        if query.depth <= 0 || ply >= MAX_PLY - 1 {
+            return self.quiescence(node, query.alpha, query.beta, &info);
+        }
+        self.stack[ply + 1].killer = Move::NONE;
+        self.stack[ply + 2].cutoffs = 0;
+
+        // 7. Hindsight: what the last move did to the static eval bears on its history and reduction.
+        let parent = &self.stack[ply - 1];
+        if let Some((before, now)) = parent.static_eval.zip(info.static_eval) {
+            let gain = -now.to_centipawns() - before.to_centipawns();
+            history_updates::after_eval_gain(self.history, parent, gain);
+            query.depth = (query.depth + reductions::hindsight(parent.reduction, gain)).max(1);
         }
 
-        self.path[node.ply + 1].killer = Play::NONE;
-        self.path[node.ply + 2].cutoffs = 0;
-        if let Some((before, now)) = self.path[node.ply - 1].standing.zip(outlook.standing) {
-            let gain = -now.to_centipawns() - before.to_centipawns();
-            self.reward_gain(node, gain);
-            let change = selection::hindsight(self.path[node.ply - 1].reduction, gain);
-            query.depth = (query.depth + change).max(1);
-        }
-        if !self.is_exhaustive {
-            if let Some(score) = self.score_without_moves(node, &query, &outlook)? {
+        let may_prune = !self.is_exhaustive
+            && !query.is_pv_node()
+            && !query.beta.is_decided()
+            && !pruning::risks_zugzwang(&node.pos, &self.stack[ply].threats);
+        if let Some(estimate) = info.estimate().filter(|_| may_prune) {
+            // 8. Reverse futility pruning.
+            if pruning::reverse_futility(estimate, &query, &info, &self.stack[ply].threats) {
+                return Ok(estimate.halfway_to(query.beta));
+            }
+            // 9. Null move pruning.
+            if let Some(score) = self.null_move(node, &query, &info, estimate)? {
                 return Ok(score);
             }
-            // With no hashed move it is cheaper to come back when there is one.
-            let wants_move = query.is_principal() || query.expects_cut;
-            let lacks_move = outlook.hashed == Play::NONE;
-            query.depth -= Depth::from(
-                wants_move && lacks_move && query.depth >= UNHASHED_REDUCTION_MIN_DEPTH,
-            );
+            // 10. ProbCut.
+            if let Some(score) = self.probcut(node, &query, &info)? {
+                return Ok(score);
+            }
         }
-        self.search_moves(node, query, &outlook)
+
+        // 11. Internal iterative reduction.
+        if !self.is_exhaustive {
+            query.depth -= reductions::iir(&query, &info);
+        }
+
+        self.search_moves(node, query, &info)
     }
 
-    #[inline(always)]
-    pub fn survey(&mut self, node: &Node, hashed: Option<Finding>, is_principal: bool) -> Outlook {
-        let evaluation = (!node.state.is_check()).then(|| {
-            hashed.and_then(|found| found.evaluation).unwrap_or_else(|| self.evaluate(&node.state))
-        });
-        let standing = evaluation.map(|evaluation| self.corrected(node, evaluation));
-        self.path[node.ply].standing = standing;
-        let earlier = |plies| self.path.get(node.ply.wrapping_sub(plies))?.standing;
-        let outlook = Outlook {
-            found: hashed.filter(|f| f.depth >= 0 && f.holds_at(node.state.clock, node.ply)),
-            hashed: hashed.map_or(Play::NONE, |found| found.best),
-            evaluation,
-            standing,
-            is_improving: standing > earlier(2).or_else(|| earlier(4)),
-            was_principal: is_principal || hashed.is_some_and(|found| found.was_principal),
-            excluded: Play::NONE,
-        };
-        if hashed.is_none() && evaluation.is_some() {
-            let bare = outlook.finding(node, Play::NONE, Score::DRAW, Bound::Upper, -1);
-            self.hash.store(node.state.key, node.ply, bare);
-        }
-        outlook
-    }
+    fn search_moves(&mut self, node: &Node, mut query: Query, info: &NodeInfo) -> Searched {
+        let (pos, ply, is_pv_node) = (&node.pos, node.ply, query.is_pv_node());
+        let (mut best_score, mut best, mut number) = (-Score::INFINITY, Move::NONE, 0);
+        let mut failures = ArrayVec::<Move, MAX_MALUS_MOVES>::new();
 
-    fn score_by_table(&mut self, node: &Node, query: &Query) -> Result<Option<Score>, Aborted> {
-        let thorough = query.is_principal() || query.depth >= FULL_PROBE_MIN_DEPTH;
-        let probed = self.prober.probe(&node.state, node.ply, thorough);
-        // A probe may have waited for the disk.
-        if self.timer.must_stop() {
-            return Err(Aborted);
-        }
-        if let Some(score) = probed {
-            let finding = Finding {
-                best: Play::NONE,
-                score,
-                bound: Bound::Exact,
-                depth: query.depth.max(0) + FULL_PROBE_MIN_DEPTH,
-                clock: node.state.clock,
-                evaluation: None,
-                was_principal: false,
+        // King and pawns have few moves, and one step can turn a loss into a known draw.
+        let is_selective = !self.is_exhaustive && pos.pieces(pos.turn).any();
+        // Until a move avoids a loss none is pruned, so that a mate is a proof.
+        let may_prune = |best_score: Score| !best_score.is_lost() && is_selective;
+
+        // 12. The moves, best first.
+        let (context, checks) = (self.stack.context(ply), Checks::of(pos));
+        let mut picker = MovePicker::new(info.tt_move, self.stack[ply].killer, context);
+        picker.heed(self.stack[ply].threats);
+        while let Some(mv) = picker.next(pos, self.history) {
+            if mv == info.excluded {
+                continue;
+            }
+            number += 1;
+            self.tt.prefetch(pos.likely_key_after(mv));
+            let is_noisy = pos.is_noisy(mv);
+            let history = match is_noisy {
+                true => self.history.of_noisy(pos, mv),
+                false => self.history.of_quiets(context).of(pos, mv),
             };
-            self.hash.store(node.state.key, node.ply, finding);
+            let trial = Trial { mv, number, is_noisy, is_check: checks.include(pos, mv), history };
+
+            // 13. Late move, futility, history and SEE pruning.
+            if may_prune(best_score) {
+                match pruning::of_move(&trial, pos, &query, info) {
+                    Prune::Nothing => {}
+                    Prune::ThisMove => continue,
+                    Prune::AllQuiets => {
+                        picker.want_only(Quiets::Checks, pos);
+                        continue;
+                    }
+                }
+            }
+
+            // 14. Singular extension and multi-cut.
+            let extension = match self.singular(node, mv, &query, info)? {
+                Singular::Extend(plies) => plies,
+                Singular::MultiCut(score) => return Ok(score),
+            };
+
+            // 15. Late move reductions and principal variation search.
+            let child = self.make_move(node, mv);
+            let reduction = reductions::lmr(&trial, node, &query, info, &self.stack);
+            let extended = Query { depth: query.depth + extension, ..query };
+            let score = self.search_child(&child, extended, (number > 1).then_some(reduction))?;
+
+            // 16. A new best move, or a beta cutoff.
+            best_score = best_score.max(score);
+            if score > query.alpha {
+                best = mv;
+                if is_pv_node {
+                    self.stack.update_pv(ply, mv);
+                }
+                if score >= query.beta {
+                    let (history, stack) = (&mut *self.history, &mut self.stack);
+                    history_updates::after_cutoff(history, stack, node, mv, &failures, query.depth);
+                    break;
+                }
+                query.alpha = score;
+            } else {
+                let _ = failures.try_push(mv);
+            }
+            if may_prune(best_score) && pruning::is_past_quiets(number, &query, info) {
+                picker.want_only(Quiets::Checks, pos);
+            }
         }
-        Ok(probed)
+
+        // 17. Mate and stalemate. A singular search has not seen every move, and stores nothing.
+        if info.excluded != Move::NONE {
+            return Ok(if number == 0 { query.alpha } else { best_score });
+        }
+        if number == 0 {
+            return Ok(if pos.is_check() { Score::mated_in(ply) } else { Score::DRAW });
+        }
+
+        // 18. The transposition table and the histories learn the result.
+        let bound = match best {
+            Move::NONE => Bound::Upper,
+            _ if best_score >= query.beta => Bound::Lower,
+            _ => Bound::Exact,
+        };
+        let entry = info.entry(node, best, best_score, bound, query.depth);
+        self.tt.store(pos.key, ply, entry);
+        history_updates::after_node(self.history, &self.stack, node, &query, info, &entry);
+        Ok(best_score)
     }
 
-    /// Never on the best line, which would be cut short, nor in a pass that must prune nothing.
+    /// The parent's `query`, answered for one child. Any but the first is tried with a null
+    /// window and a reduction, and more fully as it proves good.
     #[inline(always)]
-    pub fn score_by_hash(
-        &self,
+    pub fn search_child(
+        &mut self,
+        child: &Node,
+        query: Query,
+        reduction: Option<Depth>,
+    ) -> Searched {
+        let Query { alpha, beta, is_cut_node, .. } = query;
+        let mut depth = query.depth - 1;
+        if let Some(reduction) = reduction.map(|plies| if self.is_exhaustive { 0 } else { plies }) {
+            let reduced = (depth - reduction).max(1).min(depth);
+            let is_reduced = reduced < depth;
+            let first = Query::null_window(-alpha, reduced, is_reduced || !is_cut_node);
+            self.stack[child.ply - 1].reduction = depth - reduced;
+            let mut score = -self.search(child, first)?;
+            self.stack[child.ply - 1].reduction = 0;
+            if score > alpha && is_reduced {
+                depth += extensions::after_reduced_search(score, alpha, depth);
+                score = -self.search(child, Query::null_window(-alpha, depth, !is_cut_node))?;
+            }
+            if score <= alpha || !query.is_pv_node() {
+                return Ok(score);
+            }
+        }
+        let is_cut_node = !query.is_pv_node() && !is_cut_node;
+        Ok(-self.search(child, Query { alpha: -beta, beta: -alpha, depth, is_cut_node })?)
+    }
+
+    /// If even passing holds `beta`, a real move will.
+    fn null_move(
+        &mut self,
         node: &Node,
-        hashed: Option<Finding>,
         query: &Query,
-    ) -> Option<Score> {
-        let found =
-            hashed.filter(|found| !query.is_principal() && found.depth >= query.depth.max(0))?;
-        let holds =
-            found.decides(query.alpha, query.beta) && found.holds_at(node.state.clock, node.ply);
-        (holds && !self.is_exhaustive).then_some(found.score)
+        info: &NodeInfo,
+        estimate: Score,
+    ) -> Cutoff {
+        let depth = pruning::null_move_depth(node, query, estimate, &self.stack[node.ply].threats);
+        let Some(depth) = depth.filter(|_| node.ply >= self.null_move_min_ply) else {
+            return Ok(None);
+        };
+        let child = self.make_null_move(node);
+        let score =
+            -self.search(&child, Query::null_window(-query.alpha, depth, !query.is_cut_node))?;
+        if score < query.beta {
+            return Ok(None);
+        }
+        if pruning::null_move_needs_verifying(&node.pos, query.depth) {
+            let depth = depth.max(1);
+            let min_ply = node.ply + pruning::plies_without_null_move(depth);
+            let outer = std::mem::replace(&mut self.null_move_min_ply, min_ply);
+            let verified =
+                self.search_moves(node, Query::null_window(query.beta, depth, false), info);
+            self.null_move_min_ply = outer;
+            if verified? < query.beta {
+                return Ok(None);
+            }
+        }
+        // A mate that needs a null move proves nothing.
+        Ok(Some(if score.is_decided() { query.beta } else { score }))
+    }
+
+    /// A capture that is far above `beta` in a shallow search will hold it in a deep one.
+    fn probcut(&mut self, node: &Node, query: &Query, info: &NodeInfo) -> Cutoff {
+        let Some(((beta, depth), static_eval)) =
+            pruning::probcut(query, info).zip(info.static_eval)
+        else {
+            return Ok(None);
+        };
+        let mut picker = MovePicker::new(info.tt_move, Move::NONE, self.stack.context(node.ply));
+        picker.want_only_gains_of(beta.to_centipawns() - static_eval.to_centipawns());
+        while let Some(mv) = picker.next(&node.pos, self.history) {
+            let child = self.make_move(node, mv);
+            let mut try_at = |depth| {
+                self.search(&child, Query::null_window(-beta + 1, depth, !query.is_cut_node))
+            };
+            if -try_at(0)? >= beta
+                && let score = -try_at(depth)?
+                && score >= beta
+            {
+                let entry = info.entry(node, mv, score, Bound::Lower, depth + 1);
+                self.tt.store(node.pos.key, node.ply, entry);
+                return Ok(Some(score));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Searches the other moves, to see whether any comes near the TT move.
+    #[inline(always)]
+    fn singular(
+        &mut self,
+        node: &Node,
+        mv: Move,
+        query: &Query,
+        info: &NodeInfo,
+    ) -> Result<Singular, Aborted> {
+        if mv == info.tt_move
+            && !self.is_exhaustive
+            && let Some(test) = extensions::singular_test(node.ply, self.root_depth, query, info)
+        {
+            let without = NodeInfo { excluded: mv, tt_move: Move::NONE, ..*info };
+            return Ok(test.judge(self.search_moves(node, test.query, &without)?, query));
+        }
+        Ok(Singular::Extend(0))
     }
 }

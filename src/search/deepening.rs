@@ -2,136 +2,149 @@
 
 use std::cmp::Reverse;
 
-use clockmate_tables::Clock;
-use shakmaty::{Chess, Move, Position};
+use clockmate_tables::{Clock, Outcome};
+use shakmaty::{Chess, Position as _};
 
 use super::{
-    Bound, Report, Request, Score, Variation,
+    node::Node,
     params::*,
-    root::Candidate,
-    table_root::Choice,
-    worker::{Node, Worker},
+    report::{Pv, Report},
+    request::Request,
+    root::RootMove,
+    score::{Bound, Score},
+    table_root::Shortlist,
+    worker::Worker,
 };
-use crate::board::{Play, State};
+use crate::board::{Move, Position};
 
 /// How the best move has stood from one iteration to the next.
 struct Trend {
-    best: Play,
+    best: Move,
     score: Score,
     unchanged: usize,
 }
 
 impl Trend {
     /// Takes in an iteration, and returns the soft time limit in percent of the usual.
-    fn patience(&mut self, best: &Candidate, nodes: u64) -> u32 {
-        self.unchanged = if best.line[0] == self.best { self.unchanged + 1 } else { 0 };
+    fn patience(&mut self, best: &RootMove, nodes: u64) -> u32 {
+        self.unchanged = if best.pv[0] == self.best { self.unchanged + 1 } else { 0 };
         let fall = self.score.to_centipawns() - best.score.to_centipawns();
-        (self.best, self.score) = (best.line[0], best.score);
+        (self.best, self.score) = (best.pv[0], best.score);
 
-        let stability = STABILITY_PERCENT[self.unchanged.min(STABILITY_PERCENT.len() - 1)];
-        let [most, least] = EFFORT_PERCENT;
-        let effort = most - (u64::from(most - least) * best.nodes / nodes.max(1)) as u32;
-        stability * effort * (100 + fall.clamp(0, MOST_PERCENT_FOR_FALL) as u32) / (100 * 100)
+        let stability = match self.unchanged {
+            0 => time_stability_0_percent(),
+            1 => time_stability_1_percent(),
+            2 => time_stability_2_percent(),
+            3 => time_stability_3_percent(),
+            4 => time_stability_4_percent(),
+            _ => time_stability_5_percent(),
+        };
+        let (most, least) = (time_no_effort_percent(), time_all_effort_percent());
+        let effort = most - ((most - least) as u64 * best.nodes / nodes.max(1)) as i32;
+        (stability * effort * (100 + fall.clamp(0, time_max_fall_percent())) / (100 * 100)) as u32
     }
 }
 
 impl Worker<'_> {
-    /// A helper searches the same root until it is dismissed. Only its hashed findings count.
-    pub fn assist(&mut self, position: &Chess, moves: &[Move]) {
-        let root = Node::root(State::of(position));
-        let mut candidates = self.candidates(&root, moves);
-        let _ = (1..=MAX_DEPTH).try_for_each(|depth| self.aspire(&root, &mut candidates, depth));
+    /// A helper searches the same root until it is dismissed. Only its TT entries count.
+    pub fn assist(&mut self, position: &Chess, moves: &[shakmaty::Move]) {
+        let root = Node::root(Position::of(position));
+        let mut root_moves = self.root_moves(&root, moves);
+        let _ = (1..=MAX_DEPTH)
+            .try_for_each(|depth| self.aspiration_search(&root, &mut root_moves, depth));
     }
 
-    /// `listener` hears each iteration's report, and what went wrong with the tables meanwhile.
+    /// Returns the best of `moves`. `listener` hears each iteration's depth and best moves.
     pub fn deepen(
         &mut self,
         request: &Request,
-        choice: &Choice,
-        listener: &mut dyn FnMut(&Report, &mut Vec<String>),
-    ) -> Report {
+        moves: &[shakmaty::Move],
+        listener: &mut dyn FnMut(&mut Self, Depth, &mut [RootMove]),
+    ) -> RootMove {
         let (limits, position) = (request.limits, request.game.position());
-        let root = Node::root(State::of(position));
-        let wanted = request.variations.clamp(1, choice.moves.len());
-        let mut candidates = self.candidates(&root, &choice.moves);
+        let root = Node::root(Position::of(position));
+        let wanted = request.variations.clamp(1, moves.len());
+        let mut root_moves = self.root_moves(&root, moves);
         let mate_depth = limits.mate.map(|moves| 2 * moves.min(MAX_DEPTH as u32) as Depth - 1);
-        let proof_depth = mate_depth.map(|depth| depth + MATE_SEARCH_SLACK + 1);
+        let proof_depth = mate_depth.map(|depth| depth + mate_search_slack() + 1);
         let depth_limit = limits.depth.map(|depth| depth.min(MAX_DEPTH as u32) as Depth);
         let last_depth =
             depth_limit.into_iter().chain(proof_depth).fold(MAX_DEPTH, Depth::min).max(1);
         let node_limits = limits.nodes.into_iter().chain(request.style.handicap.map(|h| h.nodes));
         let node_limit = node_limits.min().unwrap_or(u64::MAX);
 
-        let (mut report, mut completed) = (Report::default(), 1);
-        let mut trend = Trend { best: Play::NONE, score: -Score::INFINITY, unchanged: 0 };
+        let mut completed = 1;
+        let mut trend = Trend { best: Move::NONE, score: -Score::INFINITY, unchanged: 0 };
         for depth in 1..=last_depth {
             self.is_exhaustive = Some(depth) == proof_depth;
             let searched = mate_depth.filter(|_| self.is_exhaustive).unwrap_or(depth);
             // Lines of different depths must not be mixed.
-            let before = (wanted > 1).then(|| candidates.clone());
-            let finished = (0..wanted)
-                .try_for_each(|rank| self.aspire(&root, &mut candidates[rank..], searched));
+            let before = (wanted > 1).then(|| root_moves.clone());
+            let finished = (0..wanted).try_for_each(|rank| {
+                self.aspiration_search(&root, &mut root_moves[rank..], searched)
+            });
             if finished.is_ok() {
                 completed = depth;
-                candidates[..wanted].sort_by_key(|candidate| Reverse(candidate.score));
-                candidates[wanted..].sort_by_key(|candidate| Reverse(candidate.nodes));
+                root_moves[..wanted].sort_by_key(|root_move| Reverse(root_move.score));
+                root_moves[wanted..].sort_by_key(|root_move| Reverse(root_move.nodes));
             } else if let Some(before) = before {
-                candidates = before;
+                root_moves = before;
             }
 
-            report = self.report(request, completed, &mut candidates[..wanted], choice);
-            listener(&report, &mut self.prober.troubles);
+            listener(self, completed, &mut root_moves[..wanted]);
 
-            let mate = candidates[0].score.moves_to_mate().filter(|&moves| moves > 0);
+            let mate = root_moves[0].score.moves_to_mate().filter(|&moves| moves > 0);
             let has_mate =
                 mate.zip(limits.mate).is_some_and(|(found, asked)| found as u32 <= asked);
-            let is_forced = candidates.len() == 1 && self.timer.is_on_game_clock();
+            let is_forced = root_moves.len() == 1 && self.timer.is_on_game_clock();
             let is_spent = limits.soft_nodes.is_some_and(|nodes| self.all_nodes() >= nodes)
-                || self.timer.has_used(trend.patience(&candidates[0], self.nodes));
+                || self.timer.has_used(trend.patience(&root_moves[0], self.nodes));
             if finished.is_err() || has_mate || is_forced || is_spent {
                 break;
             }
             // The first iteration always ends, so that there is a move worth playing.
             self.node_limit = node_limit;
         }
-        report
+        root_moves.swap_remove(0)
     }
 
-    fn report(
+    pub fn report(
         &mut self,
         request: &Request,
         depth: Depth,
-        searched: &mut [Candidate],
-        choice: &Choice,
+        searched: &mut [RootMove],
+        shortlist: &Shortlist,
     ) -> Report {
         let root = request.game.position();
-        let mut variations = Vec::new();
-        for Candidate { score, bound, line, .. } in &mut *searched {
+        let (mut variations, is_drawn) = (Vec::new(), shortlist.outcome == Some(Outcome::Draw));
+        for RootMove { score, bound, pv, .. } in &mut *searched {
             let mut variation =
-                Variation { score: *score, bound: *bound, moves: Play::spell_out(root, line) };
-            let is_zeroing = variation.moves.first().is_some_and(|play| play.is_zeroing());
+                Pv { score: *score, bound: *bound, moves: Move::spell_out(root, pv) };
+            let is_zeroing = variation.moves.first().is_some_and(|mv| mv.is_zeroing());
             let runs_out_clock =
                 root.halfmoves() >= Clock::FIFTY_MOVES.plies() - u32::from(!is_zeroing);
             let mates_in_time = *score == Score::mate_in(1) && Clock::of(root) < Clock::FIFTY_MOVES;
-            if choice.is_drawn || runs_out_clock && !mates_in_time {
+            if is_drawn || runs_out_clock && !mates_in_time {
                 (variation.score, variation.bound) = (Score::DRAW, Bound::Exact);
+            } else if let Some(outcome) = shortlist.outcome.filter(|_| !score.is_mate()) {
+                (variation.score, variation.bound) = (Score::of_outcome(outcome), Bound::Exact);
             } else if score.is_mate() && *bound == Bound::Exact {
                 self.prober.play_out(root, &mut variation.moves, &self.timer);
                 // The last report may have no time to find it again.
-                *line = variation.moves.iter().copied().map(Play::of).collect();
+                *pv = variation.moves.iter().copied().map(Move::of).collect();
             }
             variations.push(variation.claiming_no_more_than_its_line());
         }
         let spare = request.variations.saturating_sub(searched.len());
-        variations.extend(choice.others.iter().take(spare).cloned());
+        variations.extend(shortlist.others.iter().take(spare).cloned());
         Report {
             depth: depth as u32,
             selective_depth: self.deepest.max(1) as u32,
             nodes: self.all_nodes(),
             table_hits: self.all_table_hits(),
-            hash_permille: self.hash.permille_full(),
+            hash_permille: self.tt.permille_full(),
             elapsed: self.timer.elapsed(),
-            is_draw_sure: choice.is_drawn || Clock::of(root) >= Clock::FIFTY_MOVES,
+            is_draw_sure: is_drawn || Clock::of(root) >= Clock::FIFTY_MOVES,
             variations,
         }
     }

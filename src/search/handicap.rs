@@ -1,6 +1,9 @@
 //! Weaker play, for `UCI_Elo`: fewer nodes, and a blurred evaluation.
 
-use crate::{board::Key, eval::Centipawns};
+use crate::{
+    board::{Key, Position},
+    eval::{Centipawns, winner_against_bare_king},
+};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Handicap {
@@ -24,6 +27,18 @@ impl Handicap {
             nodes: (FEWEST_NODES * doublings.exp2()) as u64,
             blur: (CLEAR_SIGHTED_ELO.saturating_sub(elo) / ELO_PER_CENTIPAWN) as Centipawns,
             seed,
+        }
+    }
+
+    /// Players learn the mates against a bare king as a drill, and play them above their rating.
+    pub fn at(self, root: &Position) -> Handicap {
+        const TIMES_THE_NODES: u64 = 12;
+        const FEWEST_NODES: u64 = 6_000;
+        match winner_against_bare_king(root) == Some(root.turn) {
+            true => {
+                Handicap { nodes: FEWEST_NODES.max(TIMES_THE_NODES * self.nodes), blur: 0, ..self }
+            }
+            false => self,
         }
     }
 

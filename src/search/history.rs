@@ -1,170 +1,186 @@
-//! How moves have fared, and how far the evaluation has erred.
+//! The histories: butterfly, capture and continuation for moves, and correction for the static eval.
 
 use prefetch_index::prefetch_index;
 use shakmaty::{Bitboard, Color};
 
 use super::params::*;
 use crate::{
-    board::{Key, Play, State},
+    board::{Key, Move, Position},
     eval::Centipawns,
 };
 
-/// A man and where he goes, as a number below [`ARRIVALS`].
+/// A man and where he goes, as a number below [`PIECE_TOS`].
 #[derive(Clone, Copy, Default)]
-pub struct Arrival(usize);
+pub struct PieceTo(usize);
 
 /// The first 64 stand for no move.
-const ARRIVALS: usize = 1024;
+const PIECE_TOS: usize = 1024;
 const CORRECTIONS: usize = 1 << 14;
 
-impl Arrival {
-    pub fn of(state: &State, play: Play) -> Arrival {
-        Arrival((state.turn as usize * 6 + state.mover(play) as usize) * 64 + play.to() as usize)
+impl PieceTo {
+    pub fn of(pos: &Position, mv: Move) -> PieceTo {
+        PieceTo((pos.turn as usize * 6 + pos.mover(mv) as usize) * 64 + mv.to() as usize)
     }
 
     fn index(self) -> usize {
-        self.0 % ARRIVALS
+        self.0 % PIECE_TOS
     }
 }
 
-/// What a quiet move's merit depends on, besides the move.
+/// What a quiet move's history score depends on, besides the move.
 #[derive(Clone, Copy, Default)]
 pub struct Context {
     /// The moves one, two and four plies back.
-    pub earlier: [Arrival; 3],
+    pub earlier: [PieceTo; 3],
     /// By the enemy.
     pub attacked: Bitboard,
 }
 
-/// Where a quiet move's merits are kept.
+/// Where a quiet move's history scores are kept.
 #[derive(Clone, Copy)]
 pub struct Quiet {
-    arrival: Arrival,
-    route: usize,
+    piece_to: PieceTo,
+    butterfly: usize,
 }
 
 /// A colour, an origin and a target, and whether each of the two is attacked.
-const ROUTES: usize = 2 * 4 * 64 * 64;
+const BUTTERFLIES: usize = 2 * 4 * 64 * 64;
 
 impl Quiet {
     #[inline(always)]
-    pub fn of(state: &State, attacked: Bitboard, play: Play) -> Quiet {
+    pub fn of(pos: &Position, attacked: Bitboard, mv: Move) -> Quiet {
         let hit = |square| usize::from(attacked.contains(square));
-        let kind = 4 * state.turn as usize + 2 * hit(play.from()) + hit(play.to());
-        let route = kind * 64 * 64 + play.squares();
-        Quiet { arrival: Arrival::of(state, play), route: route % ROUTES }
+        let kind = 4 * pos.turn as usize + 2 * hit(mv.from()) + hit(mv.to());
+        let butterfly = kind * 64 * 64 + mv.squares();
+        Quiet { piece_to: PieceTo::of(pos, mv), butterfly: butterfly % BUTTERFLIES }
     }
 }
 
 pub struct History {
-    quiet: [i16; ROUTES],
-    /// By the arrival and the victim.
-    noisy: [[i16; 8]; ARRIVALS],
-    /// By an earlier arrival and this one.
-    continuation: Vec<[i16; ARRIVALS]>,
-    /// By the colour to move, and then as in [`CORRECTION_WEIGHTS`].
+    butterfly: [i16; BUTTERFLIES],
+    /// By the move and the victim.
+    capture: [[i16; 8]; PIECE_TOS],
+    /// By an earlier move and this one.
+    continuation: Vec<[i16; PIECE_TOS]>,
+    /// By the colour to move, and then as in [`correction_indices`].
     corrections: [[[i16; CORRECTIONS]; 4]; 2],
 }
 
 /// The histories that bear on one node's quiet moves.
-pub struct QuietMerits<'a> {
-    routes: &'a [i16; ROUTES],
-    continuations: [&'a [i16; ARRIVALS]; 3],
+pub struct QuietHistories<'a> {
+    butterfly: &'a [i16; BUTTERFLIES],
+    continuations: [&'a [i16; PIECE_TOS]; 3],
     attacked: Bitboard,
 }
 
-impl QuietMerits<'_> {
+impl QuietHistories<'_> {
     #[inline(always)]
-    pub fn of(&self, state: &State, play: Play) -> i32 {
-        let Quiet { arrival, route } = Quiet::of(state, self.attacked, play);
-        let after = |earlier: usize| i32::from(self.continuations[earlier][arrival.index()]);
-        i32::from(self.routes[route]) + after(0) + after(1) + after(2) / 2
+    pub fn of(&self, pos: &Position, mv: Move) -> i32 {
+        let Quiet { piece_to, butterfly } = Quiet::of(pos, self.attacked, mv);
+        let after = |earlier: usize| i32::from(self.continuations[earlier][piece_to.index()]);
+        i32::from(self.butterfly[butterfly])
+            + after(0)
+            + after(1)
+            + after(2) * far_continuation_percent() / 100
     }
 }
 
-/// The nearer the limit, the smaller the step, so old results fade.
-fn nudge(merit: &mut i16, step: i32, limit: i32) {
-    *merit += (step - i32::from(*merit) * step.abs() / limit) as i16;
-}
-
-pub fn step_for(depth: Depth) -> i32 {
-    (HISTORY_STEP_BASE + HISTORY_STEP * depth).clamp(0, HISTORY_MAX_STEP)
+/// History gravity: the nearer the limit, the less a bonus adds, so old results fade.
+fn add_bonus(score: &mut i16, bonus: i32, limit: i32) {
+    *score += (bonus - i32::from(*score) * bonus.abs() / limit) as i16;
 }
 
 impl History {
     pub fn new() -> Box<History> {
         Box::new(History {
-            quiet: [0; _],
-            noisy: [[0; _]; _],
-            continuation: vec![[0; _]; ARRIVALS],
+            butterfly: [0; _],
+            capture: [[0; _]; _],
+            continuation: vec![[0; _]; PIECE_TOS],
             corrections: [[[0; _]; _]; _],
         })
     }
 
+    pub fn clear(&mut self) {
+        self.butterfly.fill(0);
+        self.capture.as_flattened_mut().fill(0);
+        self.continuation.as_flattened_mut().fill(0);
+        self.corrections.as_flattened_mut().as_flattened_mut().fill(0);
+    }
+
     #[inline(always)]
-    pub fn of_quiets(&self, context: Context) -> QuietMerits<'_> {
+    pub fn of_quiets(&self, context: Context) -> QuietHistories<'_> {
         let after = |at: usize| &self.continuation[context.earlier[at].index()];
         let continuations = [after(0), after(1), after(2)];
-        QuietMerits { routes: &self.quiet, continuations, attacked: context.attacked }
+        QuietHistories { butterfly: &self.butterfly, continuations, attacked: context.attacked }
     }
 
     #[inline(always)]
-    pub fn of_noisy(&self, state: &State, play: Play) -> i32 {
-        let victim = state.victim(play).map_or(0, |role| role as usize);
-        self.noisy[Arrival::of(state, play).index()][victim].into()
+    pub fn of_noisy(&self, pos: &Position, mv: Move) -> i32 {
+        let victim = pos.victim(mv).map_or(0, |role| role as usize);
+        self.capture[PieceTo::of(pos, mv).index()][victim].into()
     }
 
-    pub fn reward(&mut self, state: &State, context: Context, play: Play, step: i32) {
-        if state.is_noisy(play) {
-            let victim = state.victim(play).map_or(0, |role| role as usize);
-            nudge(&mut self.noisy[Arrival::of(state, play).index()][victim], step, HISTORY_LIMIT);
+    pub fn update(&mut self, pos: &Position, context: Context, mv: Move, bonus: i32) {
+        if pos.is_noisy(mv) {
+            let victim = pos.victim(mv).map_or(0, |role| role as usize);
+            add_bonus(&mut self.capture[PieceTo::of(pos, mv).index()][victim], bonus, MAX_HISTORY);
         } else {
-            self.reward_quiet(Quiet::of(state, context.attacked, play), context, step);
+            self.update_quiet(Quiet::of(pos, context.attacked, mv), context, bonus);
         }
     }
 
-    pub fn reward_quiet(&mut self, quiet: Quiet, context: Context, step: i32) {
-        self.reward_route(quiet, step);
+    pub fn update_quiet(&mut self, quiet: Quiet, context: Context, bonus: i32) {
+        self.update_butterfly(quiet, bonus);
         for earlier in context.earlier.into_iter().filter(|earlier| earlier.0 != 0) {
-            let merit = &mut self.continuation[earlier.index()][quiet.arrival.index()];
-            nudge(merit, step, HISTORY_LIMIT);
+            let score = &mut self.continuation[earlier.index()][quiet.piece_to.index()];
+            add_bonus(score, bonus, MAX_HISTORY);
         }
     }
 
     /// The same, whatever moves came before.
-    pub fn reward_route(&mut self, quiet: Quiet, step: i32) {
-        nudge(&mut self.quiet[quiet.route], step, HISTORY_LIMIT);
+    pub fn update_butterfly(&mut self, quiet: Quiet, bonus: i32) {
+        add_bonus(&mut self.butterfly[quiet.butterfly], bonus, MAX_HISTORY);
     }
 
     /// What searches of like positions have found, less what the evaluation said.
     #[inline(always)]
-    pub fn correction(&self, state: &State, context: Context) -> Centipawns {
-        let (tables, places) = (&self.corrections[state.turn as usize], likenesses(state, context));
-        let weighted =
-            |kind: usize| i32::from(tables[kind][places[kind]]) * CORRECTION_WEIGHTS[kind];
-        (0..places.len()).map(weighted).sum::<i32>() / CORRECTION_DIVISOR
+    pub fn correction(&self, pos: &Position, context: Context) -> Centipawns {
+        let (tables, places) =
+            (&self.corrections[pos.turn as usize], correction_indices(pos, context));
+        let pieces = correction_pieces();
+        let weights = [correction_pawns(), pieces, pieces, correction_continuation()];
+        let weighted = |kind: usize| i32::from(tables[kind][places[kind]]) * weights[kind];
+        (0..places.len()).map(weighted).sum::<i32>() / correction_divisor()
     }
 
     #[inline(always)]
-    pub fn prefetch_correction(&self, state: &State, context: Context) {
-        let (tables, places) = (&self.corrections[state.turn as usize], likenesses(state, context));
+    pub fn prefetch_correction(&self, pos: &Position, context: Context) {
+        let (tables, places) =
+            (&self.corrections[pos.turn as usize], correction_indices(pos, context));
         (0..places.len()).for_each(|kind| prefetch_index(tables[kind].as_slice(), places[kind]));
     }
 
-    pub fn correct(&mut self, state: &State, context: Context, error: Centipawns, depth: Depth) {
-        let most = CORRECTION_LIMIT / 4;
-        let step = (error * depth / CORRECTION_STEP_DIVISOR).clamp(-most, most);
-        let tables = self.corrections[state.turn as usize].iter_mut();
-        for (table, at) in tables.zip(likenesses(state, context)) {
-            nudge(&mut table[at], step, CORRECTION_LIMIT);
+    pub fn update_correction(
+        &mut self,
+        pos: &Position,
+        context: Context,
+        error: Centipawns,
+        depth: Depth,
+    ) {
+        let most = correction_bonus_max();
+        let bonus = (error * depth / correction_bonus_divisor()).clamp(-most, most);
+        let tables = self.corrections[pos.turn as usize].iter_mut();
+        for (table, at) in tables.zip(correction_indices(pos, context)) {
+            add_bonus(&mut table[at], bonus, MAX_CORRECTION);
         }
     }
 }
 
+/// By the pawns, White's pieces, Black's pieces, and the last two moves.
 #[inline(always)]
-fn likenesses(state: &State, context: Context) -> [usize; 4] {
+fn correction_indices(pos: &Position, context: Context) -> [usize; 4] {
     let [last, before, _] = context.earlier;
-    let [white, black] = Color::ALL.map(|color| state.piece_keys[color as usize]);
+    let [white, black] = Color::ALL.map(|color| pos.piece_keys[color as usize]);
     let moves = (last.0 * 37 + before.0 * 1021) as Key;
-    [state.pawn_key, white, black, moves].map(|key| key as usize % CORRECTIONS)
+    [pos.pawn_key, white, black, moves].map(|key| key as usize % CORRECTIONS)
 }

@@ -8,9 +8,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::params::{
-    HARD_TIME_PERCENT, MOST_OF_CLOCK_PERCENT, MOVES_TO_PLAN_FOR, SOFT_TIME_PERCENT,
-};
+use super::params::*;
 
 /// The first to be reached ends the search.
 #[derive(Clone, Debug, Default)]
@@ -101,9 +99,16 @@ impl<'a> Timer<'a> {
     }
 
     pub fn must_stop(&self) -> bool {
-        let deadline = self.hard.zip(self.clock_started());
-        self.signals.is_stopped()
-            || deadline.is_some_and(|(hard, started)| started.elapsed() >= hard)
+        self.signals.is_stopped() || self.time_left().is_some_and(|left| left.is_zero())
+    }
+
+    pub fn hard_limit(&self) -> Option<Duration> {
+        self.hard
+    }
+
+    /// Until the hard limit; `None` if there is none, or its time is not running yet.
+    pub fn time_left(&self) -> Option<Duration> {
+        Some(self.hard?.saturating_sub(self.clock_started()?.elapsed()))
     }
 
     /// Whether to begin no more work. Time spent pondering counts as thought.
@@ -125,15 +130,29 @@ impl<'a> Timer<'a> {
 /// The soft and the hard limit.
 fn allot(clock: GameClock, overhead: Duration) -> (Duration, Duration) {
     let available = clock.remaining.saturating_sub(overhead);
-    let moves = clock.moves_to_go.unwrap_or(MOVES_TO_PLAN_FOR).clamp(1, MOVES_TO_PLAN_FOR);
-    let share = available / moves + clock.increment * 3 / 4;
-    let hard = (share * HARD_TIME_PERCENT / 100).min(available * MOST_OF_CLOCK_PERCENT / 100);
-    ((share * SOFT_TIME_PERCENT / 100).min(hard), hard)
+    let part = |time: Duration, percent: i32| time * percent as u32 / 100;
+    let moves = clock.moves_to_go.unwrap_or(u32::MAX).clamp(1, time_moves_to_go() as u32);
+    let share = available / moves + part(clock.increment, time_increment_percent());
+    let hard = part(share, time_hard_percent()).min(part(available, time_max_percent()));
+    (part(share, time_soft_percent()).min(hard), hard)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_limits_are_those_of_the_manual() {
+        // A share of 3.75 s; then one move with all the time, of which 60% may go.
+        for (remaining, increment, moves_to_go, limits) in
+            [(60_020, 1_000, None, (2_550, 15_000)), (1_020, 0, Some(1), (600, 600))]
+        {
+            let [remaining, increment, overhead] =
+                [remaining, increment, 20].map(Duration::from_millis);
+            let (soft, hard) = allot(GameClock { remaining, increment, moves_to_go }, overhead);
+            assert_eq!((soft.as_millis(), hard.as_millis()), limits);
+        }
+    }
 
     #[test]
     fn no_allotment_eats_into_the_overhead() {

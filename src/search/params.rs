@@ -1,142 +1,196 @@
-//! The numbers that shape the search. Margins are for each ply of depth, unless called a base.
+//! The numbers that shape the search, as `name = default, range, step`.
+//!
+//! A margin is in centipawns for each ply of depth; a base is added once.
 
-use super::score::Ply;
-use crate::eval::Centipawns;
+use super::{score::Ply, tunable::tunables};
 
 /// In plies. At 0 and below only captures are searched.
 pub type Depth = i32;
 
+// Sizes, units and promises, which games cannot tune.
 pub const MAX_DEPTH: Depth = 100;
 pub const MAX_PLY: Ply = 128;
-
-pub const ASPIRATION_MIN_DEPTH: Depth = 4;
-pub const ASPIRATION_WINDOW: Centipawns = 14;
-/// Each time the root fails high it is searched one ply less deeply, up to so many.
-pub const ASPIRATION_MAX_RETREAT: Depth = 3;
-
-pub const REVERSE_FUTILITY_MAX_DEPTH: Depth = 8;
-pub const REVERSE_FUTILITY_MARGIN: Centipawns = 70;
-pub const REVERSE_FUTILITY_LEAST: Centipawns = 20;
-
-pub const NULL_MOVE_MIN_DEPTH: Depth = 3;
-pub const NULL_MOVE_REDUCTION: Depth = 4;
-pub const NULL_MOVE_DEPTH_PER_EXTRA_PLY: Depth = 4;
-pub const NULL_MOVE_LEAD_PER_EXTRA_PLY: Centipawns = 200;
-pub const NULL_MOVE_MAX_LEAD_PLIES: Depth = 3;
-/// With the king under pressure, whatever the lead.
-pub const PRESSED_NULL_MOVE_REDUCTION: Depth = 3;
-pub const PRESSED_NULL_MOVE_DEPTH_PER_EXTRA_PLY: Depth = 6;
-
-pub const PROBCUT_MIN_DEPTH: Depth = 5;
-pub const PROBCUT_BASE: Centipawns = 190;
-pub const PROBCUT_REDUCTION: Depth = 4;
-
-/// From this depth, a node with no hashed move is searched one ply less deeply.
-pub const UNHASHED_REDUCTION_MIN_DEPTH: Depth = 4;
-
-pub const LATE_MOVE_BASE: Depth = 4;
-pub const FUTILITY_MAX_DEPTH: Depth = 7;
-pub const FUTILITY_BASE: Centipawns = 120;
-pub const FUTILITY_MARGIN: Centipawns = 90;
-pub const CAPTURE_FUTILITY_MAX_DEPTH: Depth = 6;
-pub const CAPTURE_FUTILITY_BASE: Centipawns = 150;
-pub const CAPTURE_FUTILITY_MARGIN: Centipawns = 120;
-pub const HISTORY_PRUNING_MAX_DEPTH: Depth = 4;
-pub const HISTORY_PRUNING_MARGIN: i32 = 4_000;
-pub const EXCHANGE_PRUNING_MAX_DEPTH: Depth = 9;
-pub const QUIET_EXCHANGE_MARGIN: Centipawns = 55;
-pub const NOISY_EXCHANGE_MARGIN: Centipawns = 100;
-
-pub const QUIESCENCE_FUTILITY_BASE: Centipawns = 140;
-
-/// Deeper checks are left to the singular extension.
-pub const CHECK_EXTENSION_MAX_DEPTH: Depth = 6;
-pub const SINGULAR_MIN_DEPTH: Depth = 6;
-/// The hashed search may be so much shallower than this one.
-pub const SINGULAR_DEPTH_SLACK: Depth = 3;
-pub const SINGULAR_MARGIN: Centipawns = 1;
-pub const DOUBLY_SINGULAR_BASE: Centipawns = 18;
-
-/// Reductions are counted in these parts of a ply.
-pub const PLY_PARTS: i32 = 100;
-pub const REDUCTION_MIN_DEPTH: Depth = 2;
-pub const QUIET_REDUCTION_BASE: i32 = 80;
-/// Times the natural logarithms of the depth and of the move's number.
-pub const QUIET_REDUCTION_SLOPE: i32 = 40;
-pub const NOISY_REDUCTION_BASE: i32 = 0;
-pub const NOISY_REDUCTION_SLOPE: i32 = 30;
-pub const PRINCIPAL_RELIEF: i32 = 100;
-pub const CHECK_RELIEF: i32 = 100;
-pub const KILLER_RELIEF: i32 = 80;
-pub const CUT_NODE_REDUCTION: i32 = 130;
-pub const WORSENING_REDUCTION: i32 = 50;
-pub const NOISY_HASHED_MOVE_REDUCTION: i32 = 70;
-/// When more than so many of the earlier moves have been refuted.
-pub const REFUTED_REDUCTION: i32 = 70;
-pub const REFUTATIONS: u32 = 3;
-pub const HISTORY_PER_PLY: i32 = 10_000;
-/// A reduced move that beats the best by this much is searched again one ply deeper than usual.
-pub const DEEPER_BASE: Centipawns = 50;
-
-/// A move reduced by so many plies gets one back if it raised the evaluation.
-pub const HINDSIGHT_EXTENSION_MIN_REDUCTION: Depth = 3;
-/// And one reduced by so many loses another if it lowered the evaluation by the base.
-pub const HINDSIGHT_REDUCTION_MIN_REDUCTION: Depth = 2;
-pub const HINDSIGHT_REDUCTION_BASE: Centipawns = 100;
-
-pub const HISTORY_LIMIT: i32 = 1 << 14;
-pub const HISTORY_STEP: i32 = 220;
-pub const HISTORY_STEP_BASE: i32 = -100;
-pub const HISTORY_MAX_STEP: i32 = 2_000;
-/// A quiet move's step for each centipawn that it adds to the evaluation, past the usual.
-pub const GAIN_STEP: i32 = 6;
-pub const USUAL_GAIN: Centipawns = -30;
-pub const GAIN_MAX_STEP: i32 = 600;
-/// A move that has no answer earns more if the score fell by the base, and from this depth.
-pub const UNANSWERED_FALL_BASE: Centipawns = 100;
-pub const UNANSWERED_DEEP: Depth = 6;
-/// In the order of moves: a centipawn taken, and a piece moved out of or into a cheaper man's attack.
-pub const VICTIM_PRIORITY: i32 = 20;
-pub const THREAT_PRIORITY: i32 = 10_000;
-/// And a check that loses nothing.
-pub const CHECK_PRIORITY: i32 = 12_000;
-pub const CAPTURE_HISTORY_PER_CENTIPAWN: i32 = 64;
-
-pub const CORRECTION_LIMIT: i32 = 1 << 10;
-/// The error of the evaluation, times the depth, over this, is the step.
-pub const CORRECTION_STEP_DIVISOR: i32 = 8;
-/// For the pawns, each side's pieces, and the last move; their weighted sum is over the divisor.
-pub const CORRECTION_WEIGHTS: [i32; 4] = [5, 4, 4, 3];
-pub const CORRECTION_DIVISOR: i32 = 64;
-
-/// Probes that look at every move wait for this depth; the quick ones do not.
-pub const FULL_PROBE_MIN_DEPTH: Depth = 3;
-
-/// From this clock on, a hashed score counts only at the very clock it was found at.
+/// LMR terms are in these parts of a ply.
+pub const LMR_SCALE: i32 = 100;
+pub const MAX_HISTORY: i32 = 1 << 14;
+pub const MAX_CORRECTION: i32 = 1 << 10;
+/// So many of the moves that fail before a cutoff get a malus.
+pub const MAX_MALUS_MOVES: usize = 40;
+/// From this clock on, a TT score counts only at the very clock it was found at.
 pub const CLOCK_SENSITIVE: u32 = 80;
-
-/// How deep to look past a draw that the opponent may fail to claim.
-pub const UNCLAIMED_DRAW_MAX_DEPTH: Depth = 4;
-/// Such a draw is worth what follows over this, and at most the cap.
-pub const UNCLAIMED_DRAW_DIVISOR: Centipawns = 64;
-pub const UNCLAIMED_DRAW_CAP: Centipawns = 30;
-
-/// `go mate` tries this many plies beyond the mate's length with pruning, and then one pass without.
-pub const MATE_SEARCH_SLACK: Depth = 6;
-
 /// With no time limit, the most positions searched for a way round a repetition in a table.
 pub const REPETITION_SEARCH_POSITIONS: u64 = 100_000;
 
-/// The moves that the remaining time is shared among when the control does not say.
-pub const MOVES_TO_PLAN_FOR: u32 = 20;
-/// In percent of a move's share: no new iteration begins after the first, and all stops at the second.
-pub const SOFT_TIME_PERCENT: u32 = 68;
-pub const HARD_TIME_PERCENT: u32 = 400;
-/// No move takes more of the remaining time than this.
-pub const MOST_OF_CLOCK_PERCENT: u32 = 60;
-/// The soft limit in percent, by how many iterations the best move has stood.
-pub const STABILITY_PERCENT: [u32; 6] = [170, 130, 110, 100, 90, 82];
-/// And again, from this if the best move took none of the nodes to this if it took them all.
-pub const EFFORT_PERCENT: [u32; 2] = [200, 60];
-/// And one percent more for each centipawn that the score has fallen, up to so many.
-pub const MOST_PERCENT_FOR_FALL: Centipawns = 50;
+tunables! {
+    aspiration_min_depth = 4, 2..=8, 1;
+    aspiration_base = 14, 5..=50, 2;
+    /// The window is wider by the score over this.
+    aspiration_score_divisor = 16, 4..=128, 4;
+    aspiration_growth_percent = 50, 20..=150, 8;
+    /// Each time the root fails high it is searched one ply less deeply, up to so many.
+    aspiration_max_reduction = 3, 0..=5, 1;
+
+    // Reverse futility pruning.
+    rfp_max_depth = 8, 3..=14, 1;
+    rfp_margin = 70, 25..=150, 6;
+    rfp_min_margin = 20, 0..=80, 5;
+
+    // Null move pruning.
+    nmp_min_depth = 3, 1..=6, 1;
+    nmp_reduction = 4, 2..=7, 1;
+    nmp_depth_divisor = 4, 2..=8, 1;
+    /// One more ply for each so many centipawns above beta, up to the next number.
+    nmp_eval_divisor = 200, 50..=400, 18;
+    nmp_max_eval_reduction = 3, 0..=6, 1;
+    /// With the king pressed, whatever the lead.
+    nmp_pressed_reduction = 3, 1..=6, 1;
+    nmp_pressed_depth_divisor = 6, 2..=12, 1;
+    /// From this depth a cutoff is verified, and from the next with so few pieces.
+    nmp_verification_min_depth = 12, 4..=20, 1;
+    nmp_zugzwang_min_depth = 6, 2..=12, 1;
+    nmp_zugzwang_pieces = 2, 1..=4, 1;
+    /// So much of a verification's depth is searched with no null move.
+    nmp_verification_percent = 75, 25..=100, 5;
+
+    probcut_min_depth = 5, 3..=9, 1;
+    probcut_base = 190, 80..=350, 14;
+    probcut_reduction = 4, 2..=6, 1;
+
+    /// Internal iterative reduction.
+    iir_min_depth = 4, 2..=9, 1;
+
+    /// Late move pruning allows so many moves, and the depth's square times the percentage.
+    lmp_base = 4, 1..=10, 1;
+    lmp_depth_percent = 100, 40..=200, 8;
+    /// And so much of that where the static eval is not improving.
+    lmp_worsening_percent = 50, 25..=100, 4;
+    futility_max_depth = 7, 2..=14, 1;
+    futility_base = 120, 20..=300, 14;
+    futility_margin = 90, 30..=200, 8;
+    capture_futility_max_depth = 6, 0..=12, 1;
+    capture_futility_base = 150, 30..=400, 18;
+    capture_futility_margin = 120, 40..=300, 13;
+    history_pruning_max_depth = 4, 0..=8, 1;
+    history_pruning_margin = 4_000, 1_000..=10_000, 450;
+    see_pruning_max_depth = 9, 3..=16, 1;
+    see_quiet_margin = 55, 15..=150, 6;
+    see_noisy_margin = 100, 30..=200, 8;
+    quiescence_futility_base = 140, 40..=350, 15;
+
+    /// Nothing is extended past so much of the root's depth.
+    extension_max_ply_percent = 200, 100..=300, 10;
+    /// Deeper checks are left to the singular extension.
+    check_extension_max_depth = 6, 0..=12, 1;
+    singular_min_depth = 6, 4..=10, 1;
+    /// The TT entry may be so much shallower than the node.
+    singular_tt_depth_slack = 3, 1..=5, 1;
+    singular_margin_percent = 100, 40..=400, 18;
+    singular_depth_percent = 50, 30..=70, 3;
+    double_extension_base = 18, 5..=60, 3;
+
+    // Late move reductions.
+    lmr_min_depth = 2, 2..=5, 1;
+    lmr_quiet_base = 80, 0..=180, 9;
+    /// Times the natural logarithms of the depth and of the move's number.
+    lmr_quiet_slope = 40, 15..=70, 3;
+    lmr_noisy_base = 0, -100..=100, 10;
+    lmr_noisy_slope = 30, 10..=60, 3;
+    /// So much history score is worth a ply.
+    lmr_history_divisor = 10_000, 4_000..=24_000, 1_000;
+    lmr_tt_pv = -100, -250..=0, 12;
+    lmr_root = -100, -250..=0, 12;
+    lmr_check = -100, -250..=0, 12;
+    lmr_killer = -80, -200..=0, 10;
+    lmr_cut_node = 130, 0..=280, 14;
+    lmr_not_improving = 50, 0..=180, 9;
+    lmr_noisy_tt_move = 70, 0..=180, 9;
+    /// After more than the next number of cutoffs at the next ply.
+    lmr_many_cutoffs = 70, 0..=180, 9;
+    lmr_cutoff_count = 3, 1..=8, 1;
+    /// A reduced move that beats alpha by this much is searched again one ply deeper than usual.
+    lmr_deeper_base = 50, 10..=150, 7;
+    lmr_deeper_margin = 2, 0..=8, 1;
+
+    /// A move reduced by so many plies gets one back if it raised the static eval.
+    hindsight_extension_min_reduction = 3, 1..=6, 1;
+    /// And one reduced by so many loses another if it lowered the static eval by the base.
+    hindsight_reduction_min_reduction = 2, 1..=5, 1;
+    hindsight_reduction_base = 100, 20..=250, 12;
+
+    history_bonus_base = -100, -300..=200, 25;
+    history_bonus_per_ply = 220, 80..=500, 20;
+    history_bonus_max = 2_000, 800..=4_000, 160;
+    history_malus_percent = 100, 40..=200, 8;
+    /// A quiet move's bonus for each centipawn that it adds to the static eval, past the usual.
+    eval_bonus_per_centipawn = 6, 0..=16, 1;
+    eval_bonus_usual_gain = -30, -100..=40, 7;
+    eval_bonus_max = 600, 100..=2_000, 90;
+    /// When a node fails low, the move before earns so much of a bonus for each of three reasons:
+    /// that was not expected, the score fell by the base, and the node is so deep.
+    fail_low_bonus_percent = 50, 10..=120, 6;
+    fail_low_fall_base = 100, 20..=250, 12;
+    fail_low_min_depth = 6, 2..=12, 1;
+    /// The weight of the continuation history from four plies back.
+    far_continuation_percent = 50, 0..=120, 6;
+
+    // Move ordering.
+    /// For a centipawn taken.
+    order_victim = 20, 5..=50, 2;
+    order_capture_history_percent = 50, 10..=150, 7;
+    /// For a piece moved out of, or into, a cheaper man's attack.
+    order_threat = 10_000, 0..=24_000, 1_200;
+    /// For a check that loses nothing.
+    order_check = 12_000, 0..=24_000, 1_200;
+    /// So much capture history lets a capture lose a centipawn and still count as good.
+    order_see_history_divisor = 64, 16..=160, 7;
+
+    // Correction history.
+    /// The static eval's error, times the depth, over this, is the bonus.
+    correction_bonus_divisor = 8, 2..=24, 1;
+    correction_bonus_max = 256, 64..=512, 22;
+    /// The weighted sum of these is over the divisor.
+    correction_pawns = 5, 0..=12, 1;
+    correction_pieces = 4, 0..=12, 1;
+    correction_continuation = 3, 0..=12, 1;
+    correction_divisor = 64, 32..=160, 6;
+
+    /// In choosing the TT entry to replace, each search since it was stored costs so many plies.
+    tt_age_penalty = 4, 1..=10, 1;
+    /// A bound from a search so much shallower does not replace its own position's entry.
+    tt_replace_depth_slack = 5, 2..=9, 1;
+
+    /// Probes that look at every move wait for this depth; the quick ones do not.
+    full_probe_min_depth = 3, 1..=8, 1;
+    /// A probe's value enters the TT as so much deeper than its node.
+    probe_depth_bonus = 3, 1..=8, 1;
+    /// How deep to look past a draw that the opponent may fail to claim.
+    unclaimed_draw_max_depth = 4, 1..=8, 1;
+    /// Such a draw is worth what follows over this, and at most the next number.
+    unclaimed_draw_divisor = 64, 16..=128, 6;
+    unclaimed_draw_max = 30, 5..=60, 3;
+    /// `go mate` tries so many plies beyond the mate's length with pruning, and then one pass without.
+    mate_search_slack = 6, 0..=12, 1;
+    /// Without DTZ files, a win that resets the clock is preferred from this clock on.
+    wdl_pressing_clock = 30, 0..=60, 3;
+
+    /// The moves that the remaining time is shared among when the control does not say.
+    time_moves_to_go = 20, 10..=45, 2;
+    time_increment_percent = 75, 30..=100, 4;
+    /// Of a move's share: no iteration begins after the first, and all stops at the second.
+    time_soft_percent = 68, 30..=120, 4;
+    time_hard_percent = 400, 150..=700, 28;
+    /// No move takes more of the remaining time.
+    time_max_percent = 60, 25..=85, 3;
+    /// The soft limit, by how many iterations the best move has stood.
+    time_stability_0_percent = 170, 100..=280, 9;
+    time_stability_1_percent = 130, 80..=200, 6;
+    time_stability_2_percent = 110, 70..=160, 5;
+    time_stability_3_percent = 100, 60..=140, 4;
+    time_stability_4_percent = 90, 50..=130, 4;
+    time_stability_5_percent = 82, 40..=120, 4;
+    /// And again, from the first if the best move took no nodes to the second if it took all.
+    time_no_effort_percent = 200, 120..=300, 9;
+    time_all_effort_percent = 60, 25..=100, 4;
+    /// And one percent more for each centipawn that the score has fallen, up to so many.
+    time_max_fall_percent = 50, 0..=120, 6;
+}

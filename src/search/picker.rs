@@ -1,4 +1,4 @@
-//! Hands out a node's legal moves best first, finding each kind only when its turn comes.
+//! Staged move ordering: hands out a node's legal moves best first, generating each kind only when its turn comes.
 
 use arrayvec::ArrayVec;
 
@@ -6,17 +6,17 @@ use super::{
     history::{Context, History},
     params::*,
 };
-use crate::board::{Checks, MOST_MOVES, Play, State, Threats};
+use crate::board::{Checks, MOST_MOVES, Move, Position, Threats};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
-    Hashed,
-    FindNoisy,
-    SoundNoisy,
+    TtMove,
+    GenerateNoisy,
+    GoodNoisy,
     Killer,
-    FindQuiet,
+    GenerateQuiet,
     Quiet,
-    LosingNoisy,
+    BadNoisy,
 }
 
 /// Which of the quiet moves are still wanted.
@@ -27,32 +27,32 @@ pub enum Quiets {
     None,
 }
 
-pub struct Picker {
+pub struct MovePicker {
     stage: Stage,
-    hashed: Play,
-    killer: Play,
+    tt_move: Move,
+    killer: Move,
     context: Context,
     threats: Threats,
     quiets: Quiets,
     /// If given, only the noisy moves that gain so much are wanted.
-    least_gain: Option<i32>,
-    /// Those to come, behind the losing noisy ones that were put off.
-    ranked: ArrayVec<(i32, Play), MOST_MOVES>,
+    see_threshold: Option<i32>,
+    /// Those to come, behind the bad noisy ones that were put off.
+    ranked: ArrayVec<(i32, Move), MOST_MOVES>,
     put_off: usize,
     taken_up: usize,
 }
 
-impl Picker {
+impl MovePicker {
     #[inline(always)]
-    pub fn of_all(hashed: Play, killer: Play, context: Context) -> Picker {
-        Picker {
-            stage: Stage::Hashed,
-            hashed,
+    pub fn new(tt_move: Move, killer: Move, context: Context) -> MovePicker {
+        MovePicker {
+            stage: Stage::TtMove,
+            tt_move,
             killer,
             context,
             threats: Threats::default(),
             quiets: Quiets::All,
-            least_gain: None,
+            see_threshold: None,
             ranked: ArrayVec::new(),
             put_off: 0,
             taken_up: 0,
@@ -60,8 +60,8 @@ impl Picker {
     }
 
     #[inline(always)]
-    pub fn want_only_gains_of(&mut self, least_gain: i32) {
-        self.least_gain = Some(least_gain);
+    pub fn want_only_gains_of(&mut self, see_threshold: i32) {
+        self.see_threshold = Some(see_threshold);
     }
 
     /// Moves out of these threats come early, and moves into them late.
@@ -71,69 +71,65 @@ impl Picker {
     }
 
     /// May be called at any time.
-    pub fn want_only(&mut self, quiets: Quiets, state: &State) {
+    pub fn want_only(&mut self, quiets: Quiets, pos: &Position) {
         if std::mem::replace(&mut self.quiets, quiets) == quiets || self.stage != Stage::Quiet {
             return;
         }
-        let checks = (quiets == Quiets::Checks).then(|| Checks::of(state));
+        let checks = (quiets == Quiets::Checks).then(|| Checks::of(pos));
         for at in (self.put_off..self.ranked.len()).rev() {
-            if !checks.is_some_and(|checks| checks.include(state, self.ranked[at].1)) {
+            if !checks.is_some_and(|checks| checks.include(pos, self.ranked[at].1)) {
                 self.ranked.swap_remove(at);
             }
         }
     }
 
-    pub fn next(&mut self, state: &State, history: &History) -> Option<Play> {
+    pub fn next(&mut self, pos: &Position, history: &History) -> Option<Move> {
         loop {
             let found = match self.stage {
-                Stage::Hashed => {
-                    self.stage = Stage::FindNoisy;
-                    let is_wanted = |play| {
-                        self.least_gain.is_none_or(|gain| {
-                            state.is_noisy(play) && state.gains_at_least(play, gain)
-                        })
+                Stage::TtMove => {
+                    self.stage = Stage::GenerateNoisy;
+                    let is_wanted = |mv| {
+                        self.see_threshold
+                            .is_none_or(|gain| pos.is_noisy(mv) && pos.see_at_least(mv, gain))
                     };
-                    Some(self.hashed).filter(|&play| {
-                        play != Play::NONE && state.is_legal(play) && is_wanted(play)
-                    })
+                    Some(self.tt_move)
+                        .filter(|&mv| mv != Move::NONE && pos.is_legal(mv) && is_wanted(mv))
                 }
-                Stage::FindNoisy => {
-                    self.stage = Stage::SoundNoisy;
-                    self.find_noisy(state, history);
+                Stage::GenerateNoisy => {
+                    self.stage = Stage::GoodNoisy;
+                    self.generate_noisy(pos, history);
                     None
                 }
-                Stage::SoundNoisy => {
-                    let found = self.next_sound(state, history);
-                    if found.is_some() || self.least_gain.is_some() {
+                Stage::GoodNoisy => {
+                    let found = self.next_good_noisy(pos, history);
+                    if found.is_some() || self.see_threshold.is_some() {
                         return found;
                     }
                     self.stage = Stage::Killer;
                     None
                 }
-                Stage::Killer | Stage::FindQuiet if self.quiets == Quiets::None => {
-                    self.stage = Stage::LosingNoisy;
+                Stage::Killer | Stage::GenerateQuiet if self.quiets == Quiets::None => {
+                    self.stage = Stage::BadNoisy;
                     None
                 }
                 Stage::Killer => {
-                    self.stage = Stage::FindQuiet;
-                    Some(self.killer).filter(|&play| {
-                        play != self.hashed && !state.is_noisy(play) && state.is_legal(play)
-                    })
+                    self.stage = Stage::GenerateQuiet;
+                    Some(self.killer)
+                        .filter(|&mv| mv != self.tt_move && !pos.is_noisy(mv) && pos.is_legal(mv))
                 }
-                Stage::FindQuiet => {
+                Stage::GenerateQuiet => {
                     self.stage = Stage::Quiet;
-                    self.find_quiet(state, history);
+                    self.generate_quiet(pos, history);
                     None
                 }
                 Stage::Quiet => {
-                    let Some(play) = self.take_best() else {
-                        self.stage = Stage::LosingNoisy;
+                    let Some(mv) = self.take_best() else {
+                        self.stage = Stage::BadNoisy;
                         continue;
                     };
-                    (play != self.hashed && play != self.killer && state.is_safe(play))
-                        .then_some(play)
+                    (mv != self.tt_move && mv != self.killer && pos.is_safe(mv)).then_some(mv)
                 }
-                Stage::LosingNoisy => {
+                Stage::BadNoisy => {
                     self.taken_up += 1;
                     return Some(self.ranked[..self.put_off].get(self.taken_up - 1)?.1);
                 }
@@ -144,51 +140,54 @@ impl Picker {
         }
     }
 
-    fn find_noisy(&mut self, state: &State, history: &History) {
-        state.noisy_moves(
+    fn generate_noisy(&mut self, pos: &Position, history: &History) {
+        pos.noisy_moves(
             #[inline(always)]
-            |play| {
-                let gain = state.gain(play);
-                self.ranked
-                    .push((VICTIM_PRIORITY * gain + history.of_noisy(state, play) / 2, play));
+            |mv| {
+                let gain = pos.gain(mv);
+                self.ranked.push((
+                    order_victim() * gain
+                        + history.of_noisy(pos, mv) * order_capture_history_percent() / 100,
+                    mv,
+                ));
             },
         );
     }
 
-    fn find_quiet(&mut self, state: &State, history: &History) {
-        let (checks, merits) = (Checks::of(state), history.of_quiets(self.context));
+    fn generate_quiet(&mut self, pos: &Position, history: &History) {
+        let (checks, histories) = (Checks::of(pos), history.of_quiets(self.context));
         let (threats, quiets) = (self.threats, self.quiets);
-        state.quiet_moves(
+        pos.quiet_moves(
             #[inline(always)]
-            |play| {
-                let is_check = checks.include(state, play);
+            |mv| {
+                let is_check = checks.include(pos, mv);
                 if quiets == Quiets::Checks && !is_check {
                     return;
                 }
-                let perils = threats.against(state.mover(play));
+                let perils = threats.against(pos.mover(mv));
                 let escapes =
-                    i32::from(perils.contains(play.from())) - i32::from(perils.contains(play.to()));
-                let is_sound_check = is_check && state.gains_at_least(play, 0);
-                let priority = merits.of(state, play)
-                    + THREAT_PRIORITY * escapes
-                    + CHECK_PRIORITY * i32::from(is_sound_check);
-                self.ranked.push((priority, play));
+                    i32::from(perils.contains(mv.from())) - i32::from(perils.contains(mv.to()));
+                let is_sound_check = is_check && pos.see_at_least(mv, 0);
+                let priority = histories.of(pos, mv)
+                    + order_threat() * escapes
+                    + order_check() * i32::from(is_sound_check);
+                self.ranked.push((priority, mv));
             },
         );
     }
 
-    fn next_sound(&mut self, state: &State, history: &History) -> Option<Play> {
+    fn next_good_noisy(&mut self, pos: &Position, history: &History) -> Option<Move> {
         loop {
-            let play = self.take_best()?;
-            if play == self.hashed || !state.is_safe(play) {
+            let mv = self.take_best()?;
+            if mv == self.tt_move || !pos.is_safe(mv) {
                 continue;
             }
             // A capture that has done well before may lose a little.
-            let forgiven = || -history.of_noisy(state, play) / CAPTURE_HISTORY_PER_CENTIPAWN;
-            if state.gains_at_least(play, self.least_gain.unwrap_or_else(forgiven)) {
-                return Some(play);
+            let forgiven = || -history.of_noisy(pos, mv) / order_see_history_divisor();
+            if pos.see_at_least(mv, self.see_threshold.unwrap_or_else(forgiven)) {
+                return Some(mv);
             }
-            self.ranked.push((0, play));
+            self.ranked.push((0, mv));
             let last = self.ranked.len() - 1;
             self.ranked.swap(self.put_off, last);
             self.put_off += 1;
@@ -197,7 +196,7 @@ impl Picker {
 
     /// Most nodes need only the first few, so it does not sort.
     #[inline(always)]
-    fn take_best(&mut self) -> Option<Play> {
+    fn take_best(&mut self) -> Option<Move> {
         const PLACES: i32 = 512;
         let waiting = self.ranked[self.put_off..].iter().zip(0..);
         let best = waiting.map(|(&(priority, _), at)| priority * PLACES + at).max()?;
@@ -212,21 +211,21 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_legal_move_comes_once_whatever_is_hashed() {
+    fn every_legal_move_comes_once_whatever_the_tt_move() {
         let (mut random, history) = (fastrand::Rng::with_seed(1), History::new());
         for _ in 0..30 {
-            let (mut state, mut seen) = (State::of(&Chess::new()), vec![Play::NONE]);
-            while let Some(play) = random.choice(state.legal_moves()).filter(|_| state.clock < 50) {
-                seen.extend(state.legal_moves());
+            let (mut pos, mut seen) = (Position::of(&Chess::new()), vec![Move::NONE]);
+            while let Some(mv) = random.choice(pos.legal_moves()).filter(|_| pos.clock < 50) {
+                seen.extend(pos.legal_moves());
                 let mut recent = || seen[seen.len() - 1 - random.usize(..seen.len().min(120))];
-                let mut picker = Picker::of_all(recent(), recent(), Context::default());
+                let mut picker = MovePicker::new(recent(), recent(), Context::default());
                 let mut picked: Vec<_> =
-                    std::iter::from_fn(|| picker.next(&state, &history)).collect();
-                let mut legal = state.legal_moves().to_vec();
-                picked.sort_by_key(|play| play.0);
-                legal.sort_by_key(|play| play.0);
+                    std::iter::from_fn(|| picker.next(&pos, &history)).collect();
+                let mut legal = pos.legal_moves().to_vec();
+                picked.sort_by_key(|mv| mv.0);
+                legal.sort_by_key(|mv| mv.0);
                 assert_eq!(picked, legal);
-                state.make(play);
+                pos.make(mv);
             }
         }
     }

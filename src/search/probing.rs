@@ -1,15 +1,15 @@
 //! The search's use of the tables: counting hits, and carrying on when a table fails.
 
 use clockmate_tables::{Error, Material, Tablebase};
-use shakmaty::{Chess, Move, Position};
-use shakmaty_syzygy::{SyzygyError, Wdl};
+use shakmaty::{Chess, Move, Position as _};
+use shakmaty_syzygy::{Dtz, MaybeRounded, SyzygyError, Wdl};
 
 use super::{
     limits::Timer,
     score::{Ply, Score},
-    syzygy::{self, Syzygy},
+    syzygy_files::Syzygy,
 };
-use crate::{board::State, game::Game};
+use crate::board::Position;
 
 /// The tables that every thread reads.
 pub struct Library {
@@ -20,7 +20,18 @@ pub struct Library {
 
 impl Library {
     pub fn new(tables: Tablebase, syzygy: Syzygy) -> Library {
-        Library { max_men: tables.max_men().max(syzygy.max_pieces()), tables, syzygy }
+        Library { max_men: tables.max_men().max(syzygy.tables.max_pieces()), tables, syzygy }
+    }
+
+    /// Whether a probe can wait for a disk.
+    pub fn has_files(&self) -> bool {
+        self.syzygy.tables.max_pieces() > 0
+            || self.tables.tables().iter().any(|table| table.path.is_some())
+    }
+
+    pub fn syzygy_may_cover(&self, position: &Chess) -> bool {
+        position.board().occupied().count() <= self.syzygy.tables.max_pieces()
+            && !position.castles().any()
     }
 }
 
@@ -37,7 +48,7 @@ pub struct Prober<'a> {
     pub hits: u64,
     /// Left alone in this search: those that failed, and a drawn root's own.
     resting: Vec<Material>,
-    is_syzygy_resting: bool,
+    pub is_syzygy_resting: bool,
     pub troubles: Vec<String>,
 }
 
@@ -53,8 +64,8 @@ impl<'a> Prober<'a> {
     }
 
     #[inline(always)]
-    pub fn is_in_reach(&self, state: &State) -> bool {
-        state.castling.is_empty() && state.occupied().count() <= self.library.max_men
+    pub fn is_in_reach(&self, pos: &Position) -> bool {
+        pos.castling.is_empty() && pos.occupied().count() <= self.library.max_men
     }
 
     pub fn may_cover(&self, position: &Chess) -> bool {
@@ -66,21 +77,20 @@ impl<'a> Prober<'a> {
     }
 
     /// Unless it is `thorough`, it declines what would be slow.
-    pub fn probe(&mut self, state: &State, ply: Ply, thorough: bool) -> Option<Score> {
-        let (position, tables) = (&state.to_chess()?, &self.library.tables);
+    pub fn probe(&mut self, pos: &Position, ply: Ply, thorough: bool) -> Option<Score> {
+        let (position, tables) = (&pos.to_chess()?, &self.library.tables);
         let score = if self.may_cover(position) {
             let answer = match thorough {
                 true => tables.probe(position).map(Some),
                 false => tables.probe_quickly(position),
             };
             Score::of_value(self.or_rest(position, answer)??, ply)
-        } else if thorough && state.clock == 0 && !self.is_syzygy_resting {
-            let answer = self.library.syzygy.probe_wdl_after_zeroing(position);
-            match self.or_rest_syzygy(answer)? {
+        } else if thorough && pos.clock == 0 && !self.is_syzygy_resting {
+            return Some(match self.probe_wdl(position)? {
                 Wdl::Win => Score::win_at(ply),
                 Wdl::Loss => -Score::win_at(ply),
                 _ => Score::DRAW,
-            }
+            });
         } else {
             return None;
         };
@@ -88,38 +98,33 @@ impl<'a> Prober<'a> {
         Some(score)
     }
 
-    /// Those of the root's `moves` that keep its result, and whether that is a draw.
-    pub fn best_by_syzygy(&mut self, game: &Game, moves: &[Move]) -> Option<(Vec<Move>, bool)> {
-        let (position, syzygy) = (game.position(), &self.library.syzygy);
-        if position.board().occupied().count() > syzygy.max_pieces() || position.castles().any() {
-            return None;
-        }
-        let best = self.or_rest_syzygy(syzygy::best_moves(syzygy, game, moves))?;
-        self.hits += moves.len() as u64;
-        // Probes would make those moves all look the same.
-        self.is_syzygy_resting = true;
-        Some(best)
+    pub fn probe_wdl(&mut self, position: &Chess) -> Option<Wdl> {
+        self.or_note_syzygy(self.library.syzygy.tables.probe_wdl_after_zeroing(position))
     }
 
-    /// Sets of Syzygy tables are often partial, so a missing one is no trouble.
-    fn or_rest_syzygy<T>(&mut self, answer: Result<T, SyzygyError>) -> Option<T> {
-        if let Err(error @ SyzygyError::ProbeFailed { .. }) = &answer {
-            self.is_syzygy_resting = true;
-            self.troubles.push(format!("Syzygy: {error}"));
-        }
+    pub fn probe_dtz(&mut self, position: &Chess) -> Option<MaybeRounded<Dtz>> {
+        self.or_note_syzygy(self.library.syzygy.tables.probe_dtz(position))
+    }
+
+    /// A file that fails costs only the positions that need it.
+    fn or_note_syzygy<T>(&mut self, answer: Result<T, SyzygyError>) -> Option<T> {
+        self.hits += u64::from(answer.is_ok());
+        let trouble = answer.as_ref().err().and_then(|error| self.library.syzygy.trouble(error));
+        let news = trouble.filter(|trouble| !self.troubles.contains(trouble));
+        self.troubles.extend(news);
         answer.ok()
     }
 
     /// Where `moves` from `root` end in a table, adds its line to the mate while there is time.
     pub fn play_out(&mut self, root: &Chess, moves: &mut Vec<Move>, timer: &Timer) {
         let mut position = root.clone();
-        moves.iter().for_each(|&play| position.play_unchecked(play));
+        moves.iter().for_each(|&mv| position.play_unchecked(mv));
         if self.may_cover(&position) {
             let played = self.library.tables.line(&position).and_then(|mut line| {
                 while !timer.must_stop()
-                    && let Some(play) = line.next()
+                    && let Some(mv) = line.next()
                 {
-                    moves.push(play?);
+                    moves.push(mv?);
                     self.hits += 1;
                 }
                 Ok(())

@@ -1,31 +1,31 @@
-//! Plays out the captures, so that only calm positions are evaluated.
+//! Quiescence search: plays out the captures, so that only calm positions are evaluated.
 
 use super::{
-    alpha_beta::{Outlook, Query},
-    params::{MAX_PLY, QUIESCENCE_FUTILITY_BASE},
-    picker::{Picker, Quiets},
+    node::{Node, NodeInfo, Query},
+    params::{MAX_PLY, quiescence_futility_base},
+    picker::{MovePicker, Quiets},
     score::{Bound, Score},
-    worker::{Node, Searched, Worker},
+    worker::{Searched, Worker},
 };
-use crate::board::{Checks, Play};
+use crate::board::{Checks, Move};
 
 impl Worker<'_> {
-    /// The node has been entered, and neither a rule nor the hash table has settled it.
+    /// The node has been entered, and neither a rule nor the transposition table has settled it.
     #[inline(always)]
-    pub fn quiesce(
+    pub fn quiescence(
         &mut self,
         node: &Node,
         alpha: Score,
         beta: Score,
-        outlook: &Outlook,
+        info: &NodeInfo,
     ) -> Searched {
-        // Out of check, the side to move may decline every capture.
-        match outlook.estimate() {
+        // Stand pat: out of check, the side to move may decline every capture.
+        match info.estimate() {
             estimate if node.ply >= MAX_PLY - 1 => Ok(estimate.unwrap_or(Score::DRAW)),
             Some(estimate) if estimate >= beta => Ok(estimate),
             estimate => {
-                let floor = estimate.unwrap_or(Score::mated_in(node.ply));
-                self.try_captures(node, Query::between(alpha, beta, 0), floor, outlook)
+                let stand_pat = estimate.unwrap_or(Score::mated_in(node.ply));
+                self.try_captures(node, Query::between(alpha, beta, 0), stand_pat, info)
             }
         }
     }
@@ -34,48 +34,47 @@ impl Worker<'_> {
         &mut self,
         node: &Node,
         query: Query,
-        floor: Score,
-        outlook: &Outlook,
+        stand_pat: Score,
+        info: &NodeInfo,
     ) -> Searched {
-        let (mut alpha, mut best_score, mut best) = (query.alpha.max(floor), floor, Play::NONE);
-        let mut picker = Picker::of_all(outlook.hashed, Play::NONE, self.context(node.ply));
-        if let Some(standing) = outlook.standing {
+        let (mut alpha, mut best_score, mut best) =
+            (query.alpha.max(stand_pat), stand_pat, Move::NONE);
+        let mut picker = MovePicker::new(info.tt_move, Move::NONE, self.stack.context(node.ply));
+        // For king and pawns alone, one move can turn a loss into a known draw.
+        let has_pieces = node.pos.pieces(node.pos.turn).any();
+        if let Some(static_eval) = info.static_eval {
             // From far behind, an even trade will not do.
-            let hope = standing + QUIESCENCE_FUTILITY_BASE;
-            picker.want_only_gains_of((hope <= alpha).into());
+            let futility = static_eval + quiescence_futility_base();
+            picker.want_only_gains_of((futility <= alpha).into());
         }
-        while let Some(play) = picker.next(&node.state, self.history) {
-            if let Some(standing) = outlook.standing
-                && let hope = standing + QUIESCENCE_FUTILITY_BASE + node.state.gain(play)
-                && hope <= alpha
-                && !Checks::of(&node.state).include(&node.state, play)
+        while let Some(mv) = picker.next(&node.pos, self.history) {
+            if let Some(static_eval) = info.static_eval.filter(|_| has_pieces)
+                && let futility = static_eval + quiescence_futility_base() + node.pos.gain(mv)
+                && futility <= alpha
+                && !Checks::of(&node.pos).include(&node.pos, mv)
             {
-                best_score = best_score.max(hope);
+                best_score = best_score.max(futility);
                 continue;
             }
-            let child = self.child(node, play);
+            let child = self.make_move(node, mv);
             let score = -self.enter_quiescence(&child, -query.beta, -alpha)?;
             best_score = best_score.max(score);
             if score > alpha {
-                (alpha, best) = (score, play);
-                if query.is_principal() {
-                    self.extend_line(node.ply, play);
+                (alpha, best) = (score, mv);
+                if query.is_pv_node() {
+                    self.stack.update_pv(node.ply, mv);
                 }
                 if score >= query.beta {
                     break;
                 }
             }
             // Once a mate is ruled out, only sound captures can help.
-            if !best_score.is_lost() {
-                picker.want_only(Quiets::None, &node.state);
+            if !best_score.is_lost() && has_pieces {
+                picker.want_only(Quiets::None, &node.pos);
             }
         }
         let bound = if best_score >= query.beta { Bound::Lower } else { Bound::Upper };
-        self.hash.store(
-            node.state.key,
-            node.ply,
-            outlook.finding(node, best, best_score, bound, 0),
-        );
+        self.tt.store(node.pos.key, node.ply, info.entry(node, best, best_score, bound, 0));
         Ok(best_score)
     }
 
@@ -85,12 +84,12 @@ impl Worker<'_> {
         if let Some(score) = self.score_by_rule(node) {
             return Ok(score);
         }
-        let (query, hashed) =
-            (Query::between(alpha, beta, 0), self.hash.find(node.state.key, node.ply));
-        if let Some(score) = self.score_by_hash(node, hashed, &query) {
+        let (query, tt_entry) =
+            (Query::between(alpha, beta, 0), self.tt.probe(node.pos.key, node.ply));
+        if let Some(score) = self.tt_cutoff(node, tt_entry, &query) {
             return Ok(score);
         }
-        let outlook = self.survey(node, hashed, false);
-        self.quiesce(node, alpha, beta, &outlook)
+        let info = self.node_info(node, tt_entry, false);
+        self.quiescence(node, alpha, beta, &info)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Neg, Sub};
 
-use clockmate_tables::Value;
+use clockmate_tables::{Outcome, Value};
 
 use crate::eval::Centipawns;
 
@@ -61,6 +61,15 @@ impl Score {
         }
     }
 
+    /// For a root move whose result is known, but not its length.
+    pub fn of_outcome(outcome: Outcome) -> Score {
+        match outcome {
+            Outcome::Win => Score::win_at(1),
+            Outcome::Draw => Score::DRAW,
+            Outcome::Loss => -Score::win_at(1),
+        }
+    }
+
     pub fn is_mate(self) -> bool {
         self.0.abs() >= SLOWEST_MATE
     }
@@ -92,7 +101,7 @@ impl Score {
         self.0
     }
 
-    /// For the hash table, which counts a mate from the position itself.
+    /// For the transposition table, which counts a mate from the position itself.
     pub fn pack(self, ply: Ply) -> i16 {
         (self.0 + if self.is_decided() { self.0.signum() * ply as i32 } else { 0 }) as i16
     }

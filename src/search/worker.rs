@@ -1,4 +1,4 @@
-//! One thread's state in one search.
+//! One thread in one search: its counts, its path, and what it can look up about a node.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
@@ -6,18 +6,20 @@ use clockmate_tables::Clock;
 use shakmaty::Bitboard;
 
 use super::{
-    Handicap, Request,
-    hash::HashTable,
-    history::{Arrival, Context, History, Quiet},
+    handicap::Handicap,
+    history::{History, PieceTo, Quiet},
     limits::Timer,
-    params::{Depth, MAX_PLY},
+    node::{Node, NodeInfo, Query},
+    params::{Depth, MAX_PLY, full_probe_min_depth, probe_depth_bonus},
     probing::Prober,
-    score::{Ply, Score},
+    request::Request,
+    score::{Bound, Ply, Score},
+    stack::Stack,
+    tt::{TranspositionTable, TtEntry},
 };
 use crate::{
-    board::{Key, Play, State, Threats},
-    eval::{Centipawns, Evaluator, scaling},
-    game,
+    board::{Change, Key, Move, Position, key_of},
+    eval::{Centipawns, Evaluator, EvaluatorMemory, is_known, scaling},
 };
 
 /// A limit was reached; whatever was being searched is void.
@@ -25,89 +27,45 @@ pub struct Aborted;
 
 pub type Searched = Result<Score, Aborted>;
 
-/// A position in the tree.
-#[derive(Clone)]
-pub struct Node {
-    pub state: State,
-    pub ply: Ply,
-    /// How many plies back an equal position could lie; 0 after a pass, too.
-    reversible: usize,
-}
-
-impl Node {
-    pub fn root(state: State) -> Node {
-        Node { state, ply: 0, reversible: usize::MAX }
-    }
-
-    pub fn with_fresh_clock(&self) -> Node {
-        let mut node = self.clone();
-        (node.state.clock, node.reversible) = (0, 0);
-        node
-    }
-
-    pub fn follows_a_pass(&self) -> bool {
-        self.reversible == 0 && self.state.clock > 0
-    }
-}
-
 /// What a thread keeps from one search to the next.
 pub struct Memory {
     pub history: Box<History>,
-    pub evaluator: Evaluator,
+    evaluator: EvaluatorMemory,
 }
 
 impl Default for Memory {
     fn default() -> Memory {
-        Memory { history: History::new(), evaluator: Evaluator::default() }
+        Memory { history: History::new(), evaluator: EvaluatorMemory::default() }
     }
 }
 
 /// What the threads of one search tell each other.
 #[derive(Default)]
-pub struct Crew {
+pub struct SharedState {
     pub is_dismissed: AtomicBool,
     nodes: AtomicU64,
     table_hits: AtomicU64,
 }
 
-/// One ply of the present path.
-#[derive(Clone, Default)]
-pub struct Frame {
-    /// The move being searched.
-    arrival: Arrival,
-    /// The same, if it is quiet.
-    pub quiet: Option<Quiet>,
-    /// By how many plies it was reduced.
-    pub reduction: Depth,
-    /// None are noted in quiescence.
-    pub threats: Threats,
-    /// How often a move has refuted something here, since the ply two above was entered.
-    pub cutoffs: u32,
-    /// The corrected evaluation; `None` in check.
-    pub standing: Option<Score>,
-    /// The last quiet move that refuted something here.
-    pub killer: Play,
-    /// The best line from here.
-    pub line: Vec<Play>,
-}
-
 pub struct Worker<'a> {
-    pub hash: &'a HashTable,
+    pub tt: &'a TranspositionTable,
     pub history: &'a mut History,
-    evaluator: &'a mut Evaluator,
+    evaluator: Evaluator<'a>,
     pub prober: Prober<'a>,
     pub timer: Timer<'a>,
-    crew: &'a Crew,
+    shared: &'a SharedState,
     handicap: Option<Handicap>,
     pub node_limit: u64,
     /// No move is pruned or reduced.
     pub is_exhaustive: bool,
     pub root_depth: Depth,
+    /// Nearer the root, a null move is being verified and no other is tried.
+    pub null_move_min_ply: Ply,
     pub nodes: u64,
-    /// The crew's nodes but for this thread's, as last heard.
+    /// The other threads' nodes, as last heard.
     others_nodes: u64,
     pub deepest: Ply,
-    pub path: Vec<Frame>,
+    pub stack: Stack,
     /// The game's positions up to the root, and then the present path's.
     keys: Vec<Key>,
     root: usize,
@@ -115,32 +73,36 @@ pub struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     pub fn new(
-        hash: &'a HashTable,
+        tt: &'a TranspositionTable,
         memory: &'a mut Memory,
         prober: Prober<'a>,
-        crew: &'a Crew,
-        request: &Request,
+        shared: &'a SharedState,
+        request: &Request<'a>,
         timer: Timer<'a>,
     ) -> Worker<'a> {
-        let mut keys: Vec<Key> = request.game.history().map(game::key_of).collect();
+        let mut keys: Vec<Key> = request.game.history().map(key_of).collect();
         let root = keys.len() - 1;
         keys.resize(keys.len() + MAX_PLY, 0);
-        memory.evaluator.knows_the_square = !request.style.ignores_the_square;
+        let (style, start) = (request.style, &Position::of(request.game.position()));
+        let mut evaluator =
+            Evaluator::new(style.evaluation, &mut memory.evaluator, start, MAX_PLY + 1);
+        evaluator.knows_the_square = !style.ignores_the_square;
         Worker {
-            hash,
+            tt,
             history: &mut memory.history,
-            evaluator: &mut memory.evaluator,
+            evaluator,
             prober,
             timer,
-            crew,
+            shared,
             handicap: request.style.handicap,
             node_limit: u64::MAX,
             is_exhaustive: false,
             root_depth: 0,
+            null_move_min_ply: 0,
             nodes: 0,
             others_nodes: 0,
             deepest: 0,
-            path: vec![Frame::default(); MAX_PLY + 2],
+            stack: Stack::new(),
             keys,
             root,
         }
@@ -156,22 +118,22 @@ impl<'a> Worker<'a> {
         }
         self.nodes += 1;
         if self.nodes.is_multiple_of(Self::NODES_BETWEEN_REPORTS) {
-            self.report_to_crew()?;
+            self.share_counts()?;
         }
         self.deepest = self.deepest.max(node.ply);
-        self.keys[self.root + node.ply] = node.state.key;
-        let frame = &mut self.path[node.ply];
-        frame.line.clear();
+        self.keys[self.root + node.ply] = node.pos.key;
+        let frame = &mut self.stack[node.ply];
+        frame.pv.clear();
         frame.threats.all = Bitboard::EMPTY;
         Ok(())
     }
 
     #[cold]
-    fn report_to_crew(&mut self) -> Result<(), Aborted> {
-        let before = self.crew.nodes.fetch_add(Self::NODES_BETWEEN_REPORTS, Relaxed);
+    fn share_counts(&mut self) -> Result<(), Aborted> {
+        let before = self.shared.nodes.fetch_add(Self::NODES_BETWEEN_REPORTS, Relaxed);
         self.others_nodes = before + Self::NODES_BETWEEN_REPORTS - self.nodes;
-        self.crew.table_hits.fetch_add(std::mem::take(&mut self.prober.hits), Relaxed);
-        if self.timer.must_stop() || self.crew.is_dismissed.load(Relaxed) {
+        self.shared.table_hits.fetch_add(std::mem::take(&mut self.prober.hits), Relaxed);
+        if self.timer.must_stop() || self.shared.is_dismissed.load(Relaxed) {
             return Err(Aborted);
         }
         Ok(())
@@ -182,62 +144,112 @@ impl<'a> Worker<'a> {
     }
 
     pub fn all_table_hits(&self) -> u64 {
-        self.prober.hits + self.crew.table_hits.load(Relaxed)
+        self.prober.hits + self.shared.table_hits.load(Relaxed)
     }
 
     #[inline(always)]
-    pub fn child(&mut self, node: &Node, play: Play) -> Node {
-        self.hash.prefetch(node.state.likely_key_after(play));
-        let frame = &mut self.path[node.ply];
-        frame.arrival = Arrival::of(&node.state, play);
-        frame.quiet =
-            (!node.state.is_noisy(play)).then(|| Quiet::of(&node.state, frame.threats.all, play));
+    pub fn make_move(&mut self, node: &Node, mv: Move) -> Node {
+        self.tt.prefetch(node.pos.likely_key_after(mv));
+        let frame = &mut self.stack[node.ply];
+        frame.piece_to = PieceTo::of(&node.pos, mv);
+        frame.quiet = (!node.pos.is_noisy(mv)).then(|| Quiet::of(&node.pos, frame.threats.all, mv));
         let mut child = node.clone();
-        child.state.make(play);
+        let change = child.pos.make(mv);
         child.ply += 1;
-        self.evaluator.prefetch(&child.state);
-        self.history.prefetch_correction(&child.state, self.context(child.ply));
-        child.reversible = node.reversible.saturating_add(1).min(child.state.clock as usize);
+        self.evaluator.push(child.ply, &child.pos, change);
+        self.history.prefetch_correction(&child.pos, self.stack.context(child.ply));
+        child.reversible = node.reversible.saturating_add(1).min(child.pos.clock as usize);
         child
     }
 
-    pub fn after_passing(&mut self, node: &Node) -> Node {
-        let frame = &mut self.path[node.ply];
-        (frame.arrival, frame.quiet) = (Arrival::default(), None);
-        let mut child = Node { state: node.state.clone(), ply: node.ply + 1, reversible: 0 };
-        child.state.pass();
-        self.hash.prefetch(child.state.key);
+    pub fn make_null_move(&mut self, node: &Node) -> Node {
+        let frame = &mut self.stack[node.ply];
+        (frame.piece_to, frame.quiet) = (PieceTo::default(), None);
+        let mut child = Node { pos: node.pos.clone(), ply: node.ply + 1, reversible: 0 };
+        child.pos.pass();
+        self.evaluator.push(child.ply, &child.pos, Change::Pass);
+        self.tt.prefetch(child.pos.key);
         child
     }
 
-    #[inline(always)]
-    pub fn context(&self, ply: Ply) -> Context {
-        let back = |plies| self.path.get(ply.wrapping_sub(plies)).map(|frame| frame.arrival);
-        let earlier = [back(1), back(2), back(4)].map(Option::unwrap_or_default);
-        Context { earlier, attacked: self.path[ply].threats.all }
+    /// The raw eval, as the TT keeps it.
+    pub fn evaluate(&mut self, Node { pos, ply, .. }: &Node) -> Centipawns {
+        let error = self.handicap.map_or(0, |handicap| handicap.error(pos.key));
+        Score::centipawns(self.evaluator.evaluate(*ply, pos) + error).to_centipawns()
     }
 
-    /// The evaluation as it is hashed.
-    pub fn evaluate(&mut self, state: &State) -> Centipawns {
-        let error = self.handicap.map_or(0, |handicap| handicap.error(state.key));
-        Score::centipawns(self.evaluator.evaluate(state) + error).to_centipawns()
+    /// A raw eval, with what the clock and earlier searches say of it.
+    #[inline(always)]
+    fn corrected(&self, node: &Node, raw_eval: Centipawns) -> Score {
+        let correction = self.history.correction(&node.pos, self.stack.context(node.ply));
+        let correction = if is_known(raw_eval) { 0 } else { correction };
+        Score::centipawns(scaling::for_clock(raw_eval, node.pos.clock) + correction)
     }
 
-    /// An evaluation, with what the clock and earlier searches say of it.
+    /// Also notes the static eval on the stack, and a new raw eval in the TT.
     #[inline(always)]
-    pub fn corrected(&self, node: &Node, evaluation: Centipawns) -> Score {
-        let correction = self.history.correction(&node.state, self.context(node.ply));
-        Score::centipawns(scaling::for_clock(evaluation, node.state.clock) + correction)
+    pub fn node_info(&mut self, node: &Node, entry: Option<TtEntry>, is_pv_node: bool) -> NodeInfo {
+        let raw_eval = (!node.pos.is_check())
+            .then(|| entry.and_then(|entry| entry.raw_eval).unwrap_or_else(|| self.evaluate(node)));
+        let static_eval = raw_eval.map(|raw_eval| self.corrected(node, raw_eval));
+        self.stack[node.ply].static_eval = static_eval;
+        let info = NodeInfo {
+            tt_entry: entry
+                .filter(|entry| entry.depth >= 0 && entry.holds_at(node.pos.clock, node.ply)),
+            tt_move: entry.map_or(Move::NONE, |entry| entry.best),
+            tt_pv: is_pv_node || entry.is_some_and(|entry| entry.tt_pv),
+            raw_eval,
+            static_eval,
+            is_improving: self.stack.is_improving(node.ply),
+            excluded: Move::NONE,
+        };
+        if entry.is_none() && raw_eval.is_some() {
+            let bare = info.entry(node, Move::NONE, Score::DRAW, Bound::Upper, -1);
+            self.tt.store(node.pos.key, node.ply, bare);
+        }
+        info
+    }
+
+    /// Never at a PV node, whose line would be cut short, nor in a pass that must prune nothing.
+    #[inline(always)]
+    pub fn tt_cutoff(&self, node: &Node, entry: Option<TtEntry>, query: &Query) -> Option<Score> {
+        let entry =
+            entry.filter(|entry| !query.is_pv_node() && entry.depth >= query.depth.max(0))?;
+        let holds =
+            entry.decides(query.alpha, query.beta) && entry.holds_at(node.pos.clock, node.ply);
+        (holds && !self.is_exhaustive).then_some(entry.score)
+    }
+
+    pub fn probe_tables(&mut self, node: &Node, query: &Query) -> Result<Option<Score>, Aborted> {
+        let thorough = query.is_pv_node() || query.depth >= full_probe_min_depth();
+        let probed = self.prober.probe(&node.pos, node.ply, thorough);
+        // A probe may have waited for the disk.
+        if self.timer.must_stop() {
+            return Err(Aborted);
+        }
+        if let Some(score) = probed {
+            let entry = TtEntry {
+                best: Move::NONE,
+                score,
+                bound: Bound::Exact,
+                depth: query.depth.max(0) + probe_depth_bonus(),
+                clock: node.pos.clock,
+                raw_eval: None,
+                tt_pv: false,
+            };
+            self.tt.store(node.pos.key, node.ply, entry);
+        }
+        Ok(probed)
     }
 
     /// Repetition, dead positions and the fifty-move rule, which a mate overrides.
     #[inline(always)]
     pub fn score_by_rule(&self, node: &Node) -> Option<Score> {
-        if node.state.clock >= Clock::FIFTY_MOVES.plies() {
-            let is_mate = node.state.is_checkmate();
+        if node.pos.clock >= Clock::FIFTY_MOVES.plies() {
+            let is_mate = node.pos.is_checkmate();
             return Some(if is_mate { Score::mated_in(node.ply) } else { Score::DRAW });
         }
-        (node.state.is_dead() || self.is_repetition(node)).then_some(Score::DRAW)
+        (node.pos.is_dead() || self.is_repetition(node)).then_some(Score::DRAW)
     }
 
     /// A third occurrence is a draw. So is a second inside the tree: what was best once is best again.
@@ -245,16 +257,7 @@ impl<'a> Worker<'a> {
     fn is_repetition(&self, node: &Node) -> bool {
         let here = self.root + node.ply;
         let earlier = (2..node.reversible.min(here) / 2 + 1).map(|moves| here - 2 * moves);
-        let mut same = earlier.filter(|&at| self.keys[at] == node.state.key);
+        let mut same = earlier.filter(|&at| self.keys[at] == node.pos.key);
         same.next().is_some_and(|at| at > self.root || same.next().is_some())
-    }
-
-    /// `play` is the new best at `ply`; the line found after it follows.
-    pub fn extend_line(&mut self, ply: Ply, play: Play) {
-        if let [here, next, ..] = &mut self.path[ply..] {
-            here.line.clear();
-            here.line.push(play);
-            here.line.extend_from_slice(&next.line);
-        }
     }
 }

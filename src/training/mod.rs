@@ -1,17 +1,11 @@
-//! Self-play, and the fitting of the evaluation to its games.
+//! Self-play, and the training of both evaluations on its games.
 
 mod archive;
-mod fitting;
+pub mod nnue;
 mod openings;
 mod outcome_fitting;
-mod samples;
+mod pool;
 mod self_play;
+pub mod texel;
 
-pub use self::{
-    archive::{ArchiveWriter, read_games},
-    fitting::Fitter,
-    openings::Openings,
-    outcome_fitting::OutcomeTally,
-    samples::Sample,
-    self_play::play_game,
-};
+pub use self::{archive::ArchiveWriter, openings::Openings, pool::SelfPlay, self_play::Player};

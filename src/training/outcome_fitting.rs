@@ -2,34 +2,34 @@
 
 use std::collections::BTreeMap;
 
-use shakmaty::Position;
-
 use super::archive::PlayedGame;
-use crate::{
-    board::State,
-    eval::{Centipawns, OutcomeModel, Phase, Tapered},
-};
+use crate::eval::{Centipawns, OutcomeModel, Phase, Tapered};
 
 /// Scores are rounded to this, and left out beyond the second.
 const GRAIN: Centipawns = 10;
 const GREATEST_SCORE: Centipawns = 800;
 
-/// White's wins, draws and losses, by phase and score.
 #[derive(Default)]
-pub struct OutcomeTally(BTreeMap<(i32, Centipawns), [u64; 3]>);
+pub struct OutcomeTally {
+    /// White's wins, draws and losses, by phase and score.
+    cells: BTreeMap<(i32, Centipawns), [u64; 3]>,
+    games: u64,
+}
 
 impl OutcomeTally {
     pub fn add(&mut self, game: &PlayedGame) {
         let outcome = game.winner.map_or(1, |winner| winner.fold_wb(0, 2));
-        let mut position = game.start.clone();
-        for &(play, score) in &game.moves {
+        for (pos, _, score) in game.searched_positions() {
             let score = (f32::from(score) / GRAIN as f32).round() as Centipawns * GRAIN;
             if score.abs() <= GREATEST_SCORE {
-                self.0.entry((Phase::of(&State::of(&position)).0, score)).or_default()[outcome] +=
-                    1;
+                self.cells.entry((Phase::of(&pos).0, score)).or_default()[outcome] += 1;
             }
-            position.play_unchecked(play);
         }
+        self.games += 1;
+    }
+
+    pub fn games(&self) -> u64 {
+        self.games
     }
 
     /// The likeliest model, found by changing one number at a time in shrinking steps.
@@ -43,8 +43,10 @@ impl OutcomeTally {
             let changes = (0..4).flat_map(|at| [(at, step), (at, -step)]);
             while let Some(better) = changes.clone().find_map(|(at, change)| {
                 let mut changed = numbers;
-                changed[at] = (changed[at] + change).clamp(1, GREATEST_SCORE);
-                (self.surprise(model(changed)) < self.surprise(model(numbers))).then_some(changed)
+                changed[at] += change;
+                let is_better = OutcomeModel::RANGE.contains(&changed[at])
+                    && self.surprise(model(changed)) < self.surprise(model(numbers));
+                is_better.then_some(changed)
             }) {
                 numbers = better;
             }
@@ -53,7 +55,7 @@ impl OutcomeTally {
     }
 
     fn surprise(&self, model: OutcomeModel) -> f64 {
-        let cells = self.0.iter().flat_map(|(&(phase, score), counts)| {
+        let cells = self.cells.iter().flat_map(|(&(phase, score), counts)| {
             model.chances(score, Phase(phase)).into_iter().zip(counts)
         });
         cells.map(|(chance, &count)| -(count as f64) * chance.max(1e-9).ln()).sum()
@@ -71,7 +73,7 @@ mod tests {
         for phase in [0, Phase::FULL] {
             for score in (-500..500).step_by(20) {
                 let counts = truth.chances(score, Phase(phase)).map(|chance| (chance * 1e6) as u64);
-                tally.0.insert((phase, score), counts);
+                tally.cells.insert((phase, score), counts);
             }
         }
         let found = tally.fit();

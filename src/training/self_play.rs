@@ -1,77 +1,128 @@
 //! One game of the engine against itself.
 
-use clockmate_tables::{Clock, Outcome, Tablebase};
+use std::sync::Arc;
+
+use clockmate_tables::{Outcome, TablePosition, Value};
 use shakmaty::{Chess, Color, Move, Position};
 
 use super::archive::PlayedGame;
 use crate::{
-    eval::Centipawns,
-    game::Game,
-    search::{Limits, Request, Searcher, Signals, Style},
+    board::{Game, GameEnd},
+    eval::{Centipawns, Evaluation},
+    search::{Library, Limits, Request, Score, Searcher, Signals, Style},
 };
 
 /// A game is given up when the score has stayed beyond this for so many plies.
-const DECISIVE: (i16, usize) = (1_200, 4);
-/// And drawn when it has stayed within this, but not before the ply below.
+const DECISIVE: (i16, usize) = (1_000, 4);
+/// But one in so many is not, so that the network learns to finish.
+const PLAYED_OUT_EVERY: u32 = 8;
+/// A game is drawn when the score has stayed within this, but not before the ply below.
 const LEVEL: (i16, usize) = (8, 14);
 const EARLIEST_DRAW: usize = 70;
 const LONGEST_GAME: usize = 600;
+const PLIES_IN_TABLES: usize = 12;
 
-/// The best move and its score for the mover, after about so many nodes.
-pub fn think(searcher: &mut Searcher, game: &Game, nodes: u64) -> Option<(Move, Centipawns)> {
-    let limits = &Limits {
-        soft_nodes: Some(nodes),
-        nodes: Some(nodes.saturating_mul(20)),
-        ..Limits::default()
-    };
-    let (signals, style) = (&Signals::new(), Style::default());
-    let request = Request { game, moves: &[], variations: 1, limits, signals, style };
-    let best = searcher.search(&request, &mut |_| {}).variations.into_iter().next()?;
-    Some((*best.moves.first()?, best.score.to_centipawns()))
-}
-
-pub fn play_game(
-    searcher: &mut Searcher,
-    tables: &Tablebase,
-    number: u32,
-    start: Chess,
+/// The engine, at so many nodes a move.
+pub struct Player<'a> {
+    searcher: Searcher,
+    library: Arc<Library>,
+    evaluation: Evaluation<'a>,
     nodes: u64,
-) -> PlayedGame {
-    let (mut game, mut moves) = (Game::new(start.clone()), Vec::new());
-    let winner = loop {
-        if let Some(winner) = exact_result(&game, tables).or_else(|| agreed_result(&moves)) {
-            break winner;
-        }
-        let Some((play, score)) = think(searcher, &game, nodes) else { break None };
-        moves.push((play, game.position().turn().fold_wb(score, -score) as i16));
-        game.play(play);
-    };
-    PlayedGame { number, start, moves, winner }
 }
 
-/// By the rules or the tables: the winner, or `Some(None)` for a draw.
-fn exact_result(game: &Game, tables: &Tablebase) -> Option<Option<Color>> {
-    let position = game.position();
-    if let Some(outcome) = position.outcome().known() {
-        return Some(outcome.winner());
+impl<'a> Player<'a> {
+    pub fn new(library: Arc<Library>, evaluation: Evaluation<'a>, nodes: u64) -> Player<'a> {
+        // A small table stays in the processor's cache, and is soon cleared.
+        const NODES_PER_MEGABYTE: u64 = 2_000;
+        let megabytes =
+            nodes.div_ceil(NODES_PER_MEGABYTE).min(Searcher::DEFAULT_HASH_MEGABYTES as u64);
+        let searcher = Searcher::with_hash(library.clone(), megabytes as usize);
+        Player { searcher, library, evaluation, nodes }
     }
-    if Clock::of(position) >= Clock::FIFTY_MOVES || game.occurrences(position) >= 3 {
-        return Some(None);
+
+    /// So that what follows does not depend on what went before.
+    pub fn forget(&mut self) {
+        self.searcher.clear();
     }
-    Some(match tables.probe(position).ok()?.outcome() {
-        Outcome::Win => Some(position.turn()),
-        Outcome::Draw => None,
-        Outcome::Loss => Some(!position.turn()),
-    })
+
+    /// The best move and its score for the mover.
+    pub fn think(&mut self, game: &Game) -> Option<(Move, Centipawns)> {
+        let limits = &Limits {
+            soft_nodes: Some(self.nodes),
+            nodes: Some(self.nodes.saturating_mul(20)),
+            ..Limits::default()
+        };
+        let (signals, style) =
+            (&Signals::new(), Style { evaluation: self.evaluation, ..Style::default() });
+        let request = Request { game, moves: &[], variations: 1, limits, signals, style };
+        let (mv, score) = self.searcher.best_move(&request)?;
+        Some((mv, score.to_centipawns()))
+    }
+
+    pub fn play_game(&mut self, number: u32, start: Chess) -> PlayedGame {
+        let (mut game, mut moves) = (Game::new(start.clone()), Vec::new());
+        let may_resign = !number.is_multiple_of(PLAYED_OUT_EVERY);
+        let winner = loop {
+            let position = game.position();
+            match game.end() {
+                Some(GameEnd::Checkmate) => break Some(!position.turn()),
+                // It is left to the tables, so that the network sees it.
+                None | Some(GameEnd::DeadPosition) => {}
+                Some(_) => break None,
+            }
+            if let Some(value) = self.probe(position) {
+                moves.extend(self.walk_in_tables(position.clone(), value, number));
+                break match value.outcome() {
+                    Outcome::Win => Some(position.turn()),
+                    Outcome::Draw => None,
+                    Outcome::Loss => Some(!position.turn()),
+                };
+            }
+            if let Some(winner) = agreed_result(&moves, may_resign) {
+                break winner;
+            }
+            let Some((mv, score)) = self.think(&game) else { break None };
+            moves.push((mv, for_white(position, score)));
+            game.play(mv);
+        };
+        PlayedGame { number, start, moves, winner }
+    }
+
+    fn probe(&self, position: &Chess) -> Option<Value> {
+        self.library.tables.probe(position).ok()
+    }
+
+    /// Random moves that keep the result, each with its position's exact score. They show more of
+    /// an ending than its best line would.
+    fn walk_in_tables(&self, mut position: Chess, mut value: Value, seed: u32) -> Vec<(Move, i16)> {
+        let mut random = fastrand::Rng::with_seed(seed.into());
+        let step = |_| {
+            let mut moves = position.legal_moves();
+            random.shuffle(&mut moves);
+            let (mv, next) = moves.into_iter().find_map(|mv| {
+                let next = self.probe(&position.after(mv))?;
+                (next.for_last_mover().outcome() == value.outcome()).then_some((mv, next))
+            })?;
+            let score = for_white(&position, Score::of_value(value, 0).to_centipawns());
+            (position, value) = (position.after(mv), next);
+            Some((mv, score))
+        };
+        (0..PLIES_IN_TABLES).map_while(step).collect()
+    }
 }
 
-fn agreed_result(moves: &[(Move, i16)]) -> Option<Option<Color>> {
+fn for_white(position: &Chess, score: Centipawns) -> i16 {
+    position.turn().fold_wb(score, -score) as i16
+}
+
+/// The winner, or `Some(None)` for a draw.
+fn agreed_result(moves: &[(Move, i16)], may_resign: bool) -> Option<Option<Color>> {
     let has_stayed = |plies: usize, holds: &dyn Fn(i16) -> bool| {
         moves.iter().rev().take_while(|&&(_, score)| holds(score)).nth(plies - 1).is_some()
     };
     let leads = |color: &Color| has_stayed(DECISIVE.1, &|s| color.fold_wb(s, -s) >= DECISIVE.0);
     let is_level = moves.len() >= EARLIEST_DRAW && has_stayed(LEVEL.1, &|s| s.abs() <= LEVEL.0);
-    match Color::ALL.into_iter().find(leads) {
+    match Color::ALL.into_iter().filter(|_| may_resign).find(leads) {
         None => (is_level || moves.len() >= LONGEST_GAME).then_some(None),
         winner => Some(winner),
     }

@@ -8,8 +8,8 @@ use shakmaty::{Move, Position};
 use super::{go::Go, output::Output};
 use crate::{
     analysis::words,
-    coach::{Coach, Men, Style},
-    game::Game,
+    board::Game,
+    coach::{Coach, Men, Method},
 };
 
 /// With less on its clock, the engine cannot spare the time.
@@ -27,7 +27,7 @@ pub fn advise(tables: &Tablebase, game: &Game, go: &Go, best: Option<Move>, outp
     {
         game.play(best);
     }
-    match (Coach { tables, style: Style::USUAL }).advise(&game) {
+    match (Coach { tables, method: Method::USUAL }).advise(&game) {
         Ok(Some(advice)) => output.say(format!(
             "Coach, to {}: {}",
             words::side(advice.attacker),

@@ -9,13 +9,13 @@ use vampirc_uci::UciMessage;
 
 use super::go::Go;
 use crate::{
-    fen,
-    game::Game,
-    lines::{LONGEST_LINE, Line, excerpt},
+    board::Game,
+    fen::{self, Variant},
+    files::lines::{LONGEST_LINE, Line, excerpt},
 };
 
 #[derive(Debug)]
-pub enum Command {
+pub enum UciCommand {
     Uci,
     IsReady,
     NewGame,
@@ -23,8 +23,8 @@ pub enum Command {
         name: String,
         value: String,
     },
-    /// Or why it was rejected.
-    Position(Result<Game, String>),
+    /// Its arguments, whose meaning depends on an option, or why it was rejected.
+    Position(Result<String, String>),
     Go(Go),
     Stop,
     PonderHit,
@@ -32,18 +32,18 @@ pub enum Command {
     Complaint(String),
 }
 
-impl Command {
+impl UciCommand {
     /// `None` if the line asks for nothing.
-    pub fn parse(line: &Line) -> Option<Command> {
+    pub fn parse(line: &Line) -> Option<UciCommand> {
         /// Unknown words before a command are skipped, up to so many.
         const SKIPPED_WORDS: usize = 16;
         if line.is_too_long {
             let message = format!("a line is longer than {LONGEST_LINE} bytes");
             let is_position = first_word(&line.text).0 == "position";
             return Some(if is_position {
-                Command::Position(Err(message))
+                UciCommand::Position(Err(message))
             } else {
-                Command::Complaint(message)
+                UciCommand::Complaint(message)
             });
         }
         let mut rest = line.text.as_str();
@@ -51,8 +51,8 @@ impl Command {
             let word;
             (word, rest) = first_word(rest);
             return Some(match word.to_ascii_lowercase().as_str() {
-                "position" => Command::Position(position(rest)),
-                "go" => Command::Go(Go::parse(rest)),
+                "position" => UciCommand::Position(Ok(rest.to_owned())),
+                "go" => UciCommand::Go(Go::parse(rest)),
                 "setoption" => set_option(rest),
                 "debug" | "register" => return None,
                 word => match without_arguments(word) {
@@ -63,23 +63,23 @@ impl Command {
         }
         let text = line.text.trim();
         (!text.is_empty())
-            .then(|| Command::Complaint(format!("unknown command: {}", excerpt(text))))
+            .then(|| UciCommand::Complaint(format!("unknown command: {}", excerpt(text))))
     }
 }
 
-fn without_arguments(word: &str) -> Option<Command> {
+fn without_arguments(word: &str) -> Option<UciCommand> {
     // The parser is given letters only, as it can panic on others, and may match a mere prefix.
     let is_word = !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_lowercase());
     let message = is_word
         .then(|| vampirc_uci::parse_one(word))
         .filter(|message| message.to_string() == word)?;
     match message {
-        UciMessage::Uci => Some(Command::Uci),
-        UciMessage::IsReady => Some(Command::IsReady),
-        UciMessage::UciNewGame => Some(Command::NewGame),
-        UciMessage::Stop => Some(Command::Stop),
-        UciMessage::PonderHit => Some(Command::PonderHit),
-        UciMessage::Quit => Some(Command::Quit),
+        UciMessage::Uci => Some(UciCommand::Uci),
+        UciMessage::IsReady => Some(UciCommand::IsReady),
+        UciMessage::UciNewGame => Some(UciCommand::NewGame),
+        UciMessage::Stop => Some(UciCommand::Stop),
+        UciMessage::PonderHit => Some(UciCommand::PonderHit),
+        UciMessage::Quit => Some(UciCommand::Quit),
         _ => None,
     }
 }
@@ -90,23 +90,23 @@ fn first_word(text: &str) -> (&str, &str) {
 }
 
 /// The value keeps its inner spaces: it may be a path.
-fn set_option(text: &str) -> Command {
+fn set_option(text: &str) -> UciCommand {
     let (keyword, mut rest) = first_word(text);
     if !keyword.eq_ignore_ascii_case("name") {
-        return Command::Complaint("setoption needs: name NAME [value VALUE]".to_owned());
+        return UciCommand::Complaint("setoption needs: name NAME [value VALUE]".to_owned());
     }
     let mut name = Vec::new();
     loop {
         let word;
         (word, rest) = first_word(rest);
         if word.is_empty() || word.eq_ignore_ascii_case("value") {
-            return Command::SetOption { name: name.join(" "), value: rest.trim().to_owned() };
+            return UciCommand::SetOption { name: name.join(" "), value: rest.trim().to_owned() };
         }
         name.push(word);
     }
 }
 
-fn position(text: &str) -> Result<Game, String> {
+pub fn position(text: &str, variant: Variant) -> Result<Game, String> {
     let words: Vec<&str> = text.split_whitespace().collect();
     let (start, moves) = match words.iter().position(|&word| word == "moves") {
         Some(at) => (&words[..at], &words[at + 1..]),
@@ -117,7 +117,9 @@ fn position(text: &str) -> Result<Game, String> {
         ["startpos", stray, ..] => {
             return Err(format!("expected moves after startpos, not {}", excerpt(stray)));
         }
-        ["fen", fields @ ..] => fen::parse(&fields.join(" ")).map_err(|error| error.to_string())?,
+        ["fen", fields @ ..] => {
+            fen::parse_as(&fields.join(" "), variant).map_err(|error| error.to_string())?
+        }
         _ => return Err("expected startpos or fen".to_owned()),
     });
     for word in moves {

@@ -3,23 +3,25 @@
 use std::{path::PathBuf, sync::Arc, thread, time::Duration};
 
 use clockmate_tables::Tablebase;
-use shakmaty::{CastlingMode, Chess, File, Move, Position};
+use shakmaty::{CastlingMode, Move, Position as _};
 
 use super::{
     coaching, command,
     go::Go,
+    job::Job,
     options::{self, Setting},
-    output::Output,
+    output::{Notation, Output},
     pace::Pace,
     perft,
     sources::Sources,
+    watchdog::Watchdog,
 };
 use crate::{
-    board::State,
-    eval::Phase,
-    game::Game,
-    installed, machine,
-    search::{Event, Handicap, Request, Searcher, Signals, Style},
+    board::{Game, Position},
+    eval::{Phase, nnue::Network},
+    fen::{self, Variant},
+    search::{Event, Handicap, Searcher, Signals},
+    system::{installed, machine},
 };
 
 const NO_POSITION: &str = "there is no position to search: the last one was rejected";
@@ -28,19 +30,19 @@ pub enum Task {
     Ready,
     NewGame,
     SetOption { name: String, value: String },
-    Position(Result<Game, String>),
+    Position(Result<String, String>),
     Go(Arc<Thought>),
 }
 
 /// One `go`, from its arrival to its `bestmove`.
 pub struct Thought {
     go: Go,
-    pub signals: Signals,
+    pub signals: Arc<Signals>,
 }
 
 impl Thought {
     pub fn new(go: Go) -> Thought {
-        Thought { go, signals: Signals::new() }
+        Thought { go, signals: Arc::new(Signals::new()) }
     }
 
     pub fn is_open_ended(&self) -> bool {
@@ -54,7 +56,7 @@ impl Thought {
 
 pub struct Engine {
     output: Output,
-    searcher: Searcher,
+    watchdog: Watchdog,
     /// `None` after a rejected `position`: the one before it must not be played from.
     game: Option<Game>,
     variations: usize,
@@ -62,6 +64,8 @@ pub struct Engine {
     chess960: bool,
     shows_chances: bool,
     knows_the_square: bool,
+    network: Arc<Network>,
+    uses_network: bool,
     /// The coach has tables of its own, since the search may be denied them.
     coachs_tables: Option<Tablebase>,
     elo: usize,
@@ -76,13 +80,15 @@ impl Engine {
     pub fn new(output: Output, default_folders: Vec<PathBuf>) -> Engine {
         Engine {
             output,
-            searcher: Searcher::new(Arc::new(Tablebase::new().into())),
+            watchdog: Watchdog::new(Searcher::new(Arc::new(Tablebase::new().into()))),
             game: Some(Game::default()),
             variations: 1,
             overhead: Duration::from_millis(options::DEFAULT_MOVE_OVERHEAD_MS as u64),
             chess960: false,
             shows_chances: false,
             knows_the_square: true,
+            network: Network::built_in().clone(),
+            uses_network: true,
             coachs_tables: None,
             elo: options::DEFAULT_ELO,
             seed: fastrand::u64(..),
@@ -98,7 +104,7 @@ impl Engine {
                 self.output.ready();
             }
             Task::NewGame => {
-                self.searcher.clear();
+                self.watchdog.clear();
                 self.seed = fastrand::u64(..);
             }
             Task::SetOption { name, value } => {
@@ -108,8 +114,10 @@ impl Engine {
                     self.output.say(message);
                 }
             }
-            Task::Position(game) => {
-                self.game = game
+            Task::Position(text) => {
+                let variant = if self.chess960 { Variant::Chess960 } else { Variant::Standard };
+                self.game = text
+                    .and_then(|text| command::position(&text, variant))
                     .inspect_err(|why| self.output.say(format!("position rejected: {why}")))
                     .ok();
             }
@@ -154,25 +162,48 @@ impl Engine {
                 // Systems promise more memory than they have, and kill whoever then uses it.
                 let fits =
                     machine::total_memory().is_none_or(|total| (megabytes as u64) << 20 < total);
-                if !fits || self.searcher.resize_hash(megabytes).is_err() {
+                if !fits || self.watchdog.searcher().resize_hash(megabytes).is_err() {
                     return Err(format!(
                         "not enough memory for a Hash of {megabytes} MiB; it stays as it was"
                     ));
                 }
             }
-            Setting::ClearHash => self.searcher.clear(),
+            Setting::ClearHash => self.watchdog.clear(),
             Setting::MultiPv(variations) => self.variations = variations,
             Setting::MoveOverhead { milliseconds } => {
                 self.overhead = Duration::from_millis(milliseconds as u64)
             }
             Setting::Chess960(chess960) => self.chess960 = chess960,
-            Setting::Threads(threads) => self.searcher.set_threads(threads),
+            Setting::Threads(threads) => self.watchdog.searcher().set_threads(threads),
             Setting::ShowWdl(shows) => self.shows_chances = shows,
             Setting::LimitStrength(is_limited) => self.sources.is_limited = is_limited,
+            #[cfg(feature = "spsa")]
+            Setting::Tunable(tunable, value) => tunable.set(value),
             Setting::Elo(elo) => self.elo = elo,
             Setting::RuleOfSquare(knows) => {
                 self.knows_the_square = knows;
-                self.searcher.clear();
+                self.watchdog.clear();
+            }
+            Setting::UseNetwork(uses) => {
+                self.uses_network = uses;
+                self.watchdog.clear();
+            }
+            Setting::EvalFile(file) => {
+                self.network = match file {
+                    Some(file) => {
+                        let network = Network::read(&file).map_err(|error| {
+                            format!("EvalFile {error}; the network stays as it was")
+                        })?;
+                        self.output.say(format!(
+                            "loaded a network of width {} from {}",
+                            network.width(),
+                            file.display()
+                        ));
+                        Arc::new(network)
+                    }
+                    None => Network::built_in().clone(),
+                };
+                self.watchdog.clear();
             }
             Setting::UseTables(uses) => self.sources.uses_own_tables = uses,
             // Naming a folder again reads it again, for tables that have come since.
@@ -191,26 +222,16 @@ impl Engine {
 
     fn refresh_tables(&mut self) {
         if self.opened.as_ref() != Some(&self.sources) {
-            self.searcher.set_library(Arc::new(self.sources.open(&self.output)));
+            self.watchdog.searcher().set_library(Arc::new(self.sources.open(&self.output)));
+            self.watchdog.prepare_spare(self.sources.uses_own_tables);
             self.opened = Some(self.sources.clone());
         }
     }
 
     /// Castling from other squares than the usual can only be written as king takes rook.
     fn castling_mode(&self) -> CastlingMode {
-        let is_unusual = |position: &Chess| {
-            position.castles().castling_rights().into_iter().any(|rook| {
-                let king = position
-                    .board()
-                    .color_at(rook)
-                    .and_then(|color| position.board().king_of(color));
-                ![File::A, File::H].contains(&rook.file())
-                    || king.is_some_and(|king| king.file() != File::E)
-            })
-        };
-        CastlingMode::from_chess960(
-            self.chess960 || self.game.as_ref().is_some_and(|game| is_unusual(game.position())),
-        )
+        let needs_it = self.game.as_ref().is_some_and(|game| fen::needs_chess960(game.position()));
+        CastlingMode::from_chess960(self.chess960 || needs_it)
     }
 
     /// The best line; empty if there is no move to give.
@@ -231,28 +252,31 @@ impl Engine {
         if moves.is_empty() && !go.search_moves.is_empty() {
             return Vec::new();
         }
-        let request = Request {
-            game,
-            moves: &moves,
+        // UCI_Elo's scale is that of the hand-written evaluation.
+        let uses_network = self.uses_network && !self.sources.is_limited;
+        let root = &Position::of(game.position());
+        let job = &Arc::new(Job {
+            game: game.clone(),
+            moves,
             variations: self.variations,
-            limits: &go.limits(game.position().turn(), self.overhead),
-            signals: &thought.signals,
-            style: Style {
-                ignores_the_square: !self.knows_the_square,
-                handicap: self.sources.is_limited.then(|| Handicap::new(self.elo, self.seed)),
-            },
-        };
-        let phase = self.shows_chances.then(|| Phase::of(&State::of(game.position())));
-        let mut pace = Pace::new(request.limits);
-        let report = self.searcher.search(&request, &mut |event| match event {
+            limits: go.limits(game.position().turn(), self.overhead),
+            signals: thought.signals.clone(),
+            network: uses_network.then(|| self.network.clone()),
+            knows_the_square: self.knows_the_square,
+            handicap: self.sources.is_limited.then(|| Handicap::new(self.elo, self.seed).at(root)),
+        });
+        let (evaluation, shows_chances) = (job.request().style.evaluation, self.shows_chances);
+        let notation = &Notation { mode, evaluation, phase: Phase::of(root), shows_chances };
+        let mut pace = Pace::new(&job.limits);
+        let report = self.watchdog.search(job, &mut |event| match event {
             Event::Progress(report) if pace.admits(report.elapsed) => {
-                output.report(report, mode, phase)
+                output.report(report, notation)
             }
-            Event::Progress(_) => {}
+            Event::Progress(_) | Event::TableMove(_) => {}
             Event::TableTrouble(error) => output.say(format!("{error}; searching instead")),
         });
         if pace.is_behind {
-            output.report(&report, mode, phase);
+            output.report(&report, notation);
         }
         report.variations.into_iter().next().map_or_else(Vec::new, |best| best.moves)
     }

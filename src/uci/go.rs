@@ -1,13 +1,16 @@
 //! The arguments of `go`.
 
-use std::{num::IntErrorKind, time::Duration};
+use std::time::Duration;
 
 use shakmaty::{ByColor, Color, uci::UciMove};
 
 use crate::{
-    lines::excerpt,
+    files::lines::excerpt,
     search::{GameClock, Limits},
 };
+
+/// In milliseconds, for a search whose limit cannot be read.
+const TIME_IN_DOUBT: u64 = 100;
 
 #[derive(Debug, Default)]
 pub struct Go {
@@ -28,17 +31,17 @@ pub struct Go {
 
 impl Go {
     pub fn parse(text: &str) -> Go {
-        let mut go = Go::default();
+        let (mut go, mut lacks_limit) = (Go::default(), false);
         let mut words = text.split_whitespace().peekable();
         while let Some(word) = words.next() {
             match word {
                 "infinite" => go.infinite = true,
                 "ponder" => go.ponder = true,
                 "searchmoves" => {
-                    while let Some(play) =
+                    while let Some(mv) =
                         words.next_if(|word| word.to_ascii_lowercase().parse::<UciMove>().is_ok())
                     {
-                        go.search_moves.push(play.to_owned());
+                        go.search_moves.push(mv.to_owned());
                     }
                 }
                 _ => match (go.number_named(word), words.peek().and_then(|next| number(next))) {
@@ -47,11 +50,16 @@ impl Go {
                         words.next();
                     }
                     (Some(_), None) => {
-                        go.complaints.push(format!("go {word} needs a whole number"))
+                        lacks_limit |= !matches!(word, "winc" | "binc" | "movestogo");
+                        go.complaints.push(format!("go {word} needs a number"))
                     }
                     (None, _) => go.complaints.push(format!("go: skipped {}", excerpt(word))),
                 },
             }
+        }
+        // A client that meant to give a limit will send no `stop`.
+        if lacks_limit || !go.complaints.is_empty() && !go.has_limit() {
+            go.move_time = Some(go.move_time.map_or(TIME_IN_DOUBT, |time| time.min(TIME_IN_DOUBT)));
         }
         go
     }
@@ -99,12 +107,11 @@ impl Go {
     }
 }
 
-/// A clock that has run out is negative, and counts as 0.
+/// Decimals are dropped. A clock that has run out is negative, and counts as 0.
 fn number(word: &str) -> Option<u64> {
-    match word.parse::<i64>() {
-        Ok(number) => Some(number.max(0).unsigned_abs()),
-        Err(error) if *error.kind() == IntErrorKind::PosOverflow => Some(i64::MAX.unsigned_abs()),
-        Err(error) if *error.kind() == IntErrorKind::NegOverflow => Some(0),
-        Err(_) => None,
-    }
+    let has_digit = word.contains(|c: char| c.is_ascii_digit());
+    word.parse::<f64>()
+        .ok()
+        .filter(|_| has_digit)
+        .map(|number| (number as i64).max(0).unsigned_abs())
 }

@@ -7,11 +7,13 @@ mod coaching;
 mod command;
 mod engine;
 mod go;
+mod job;
 mod options;
 mod output;
 mod pace;
 mod perft;
 mod sources;
+mod watchdog;
 
 use std::{
     io::{self, BufRead, Write},
@@ -24,11 +26,11 @@ use std::{
 use crossbeam_channel::Sender;
 
 use self::{
-    command::Command,
+    command::UciCommand,
     engine::{Engine, Task, Thought},
     output::Output,
 };
-use crate::{lines::Lines, search};
+use crate::{files::lines::Lines, search};
 
 /// How long searches may go on after the input has ended, so that a piped `go depth 8` gets
 /// its answer and a dead client leaves no engine behind.
@@ -59,8 +61,8 @@ pub fn run(
         let mut desk =
             Desk { output, tasks, engine: engine.thread().clone(), thoughts: Vec::new() };
         let asked_to_quit = Lines::new(input).map_while(Result::ok).any(|line| {
-            let command = Command::parse(&line);
-            let quits = matches!(command, Some(Command::Quit));
+            let command = UciCommand::parse(&line);
+            let quits = matches!(command, Some(UciCommand::Quit));
             command.into_iter().for_each(|command| desk.handle(command));
             quits
         });
@@ -85,24 +87,24 @@ struct Desk {
 }
 
 impl Desk {
-    fn handle(&mut self, command: Command) {
+    fn handle(&mut self, command: UciCommand) {
         self.thoughts.retain(|thought| thought.strong_count() > 0);
         let task = match command {
-            Command::Uci => return self.output.identify(&options::declarations()),
-            Command::IsReady if self.thoughts().any(|thought| !thought.signals.is_stopped()) => {
+            UciCommand::Uci => return self.output.identify(&options::declarations()),
+            UciCommand::IsReady if self.thoughts().any(|thought| !thought.signals.is_stopped()) => {
                 return self.output.ready();
             }
-            Command::Stop | Command::Quit => return self.stop(|_| true),
-            Command::PonderHit => {
+            UciCommand::Stop | UciCommand::Quit => return self.stop(|_| true),
+            UciCommand::PonderHit => {
                 self.thoughts().for_each(|thought| thought.signals.ponder_hit());
                 return self.engine.unpark();
             }
-            Command::Complaint(message) => return self.output.say(message),
-            Command::IsReady => Task::Ready,
-            Command::NewGame => Task::NewGame,
-            Command::SetOption { name, value } => Task::SetOption { name, value },
-            Command::Position(game) => Task::Position(game),
-            Command::Go(go) => {
+            UciCommand::Complaint(message) => return self.output.say(message),
+            UciCommand::IsReady => Task::Ready,
+            UciCommand::NewGame => Task::NewGame,
+            UciCommand::SetOption { name, value } => Task::SetOption { name, value },
+            UciCommand::Position(text) => Task::Position(text),
+            UciCommand::Go(go) => {
                 // The new search would wait for ever behind one that has no end.
                 self.stop(Thought::is_open_ended);
                 let thought = Arc::new(Thought::new(go));

@@ -1,12 +1,14 @@
 //! The options: their declarations, and the reading of their values.
 
-use std::{env, path::PathBuf};
+use std::{env, fmt::Display, ops::RangeInclusive, path::PathBuf, str::FromStr};
 
 use clockmate_tables::Tablebase;
 use vampirc_uci::UciOptionConfig;
 
+#[cfg(feature = "spsa")]
+use crate::search::{Tunable, params};
 use crate::{
-    lines::excerpt,
+    files::lines::excerpt,
     search::{Handicap, Searcher},
 };
 
@@ -35,7 +37,12 @@ pub enum Setting {
     Elo(usize),
     UseTables(bool),
     RuleOfSquare(bool),
+    UseNetwork(bool),
+    /// `None` is the built-in network.
+    EvalFile(Option<PathBuf>),
     Coach(bool),
+    #[cfg(feature = "spsa")]
+    Tunable(&'static Tunable, i32),
     /// Declared because clients look for it; its value changes nothing.
     Nothing,
 }
@@ -50,6 +57,7 @@ enum Kind {
     /// With its default.
     Check(bool, fn(bool) -> Setting),
     Button(fn() -> Setting),
+    File(fn(Option<PathBuf>) -> Setting),
     Paths(fn(Vec<PathBuf>) -> Setting),
 }
 
@@ -100,6 +108,8 @@ const OPTIONS: &[(&str, Kind)] = &[
     ),
     ("SyzygyPath", Kind::Paths(Setting::SyzygyPath)),
     ("Coach", Kind::Check(false, Setting::Coach)),
+    ("EvalFile", Kind::File(Setting::EvalFile)),
+    ("UseNNUE", Kind::Check(true, Setting::UseNetwork)),
     ("UseTables", Kind::Check(true, Setting::UseTables)),
     ("RuleOfSquare", Kind::Check(true, Setting::RuleOfSquare)),
 ];
@@ -116,42 +126,76 @@ pub fn declarations() -> Vec<UciOptionConfig> {
             },
             Kind::Check(default, _) => UciOptionConfig::Check { name, default: Some(default) },
             Kind::Button(_) => UciOptionConfig::Button { name },
-            Kind::Paths(_) => UciOptionConfig::String { name, default: Some(EMPTY.to_owned()) },
+            Kind::File(_) | Kind::Paths(_) => {
+                UciOptionConfig::String { name, default: Some(EMPTY.to_owned()) }
+            }
         }
     };
-    OPTIONS.iter().map(declare).collect()
+    let declarations = OPTIONS.iter().map(declare);
+    #[cfg(feature = "spsa")]
+    let declarations =
+        declarations.chain(params::ALL.iter().map(|tunable| UciOptionConfig::Spin {
+            name: tunable.name.to_owned(),
+            default: Some(tunable.default.into()),
+            min: Some((*tunable.range.start()).into()),
+            max: Some((*tunable.range.end()).into()),
+        }));
+    declarations.collect()
 }
 
 pub fn parse(name: &str, value: &str) -> Result<Setting, String> {
+    #[cfg(feature = "spsa")]
+    if let Some(tunable) =
+        params::ALL.iter().find(|tunable| tunable.name.eq_ignore_ascii_case(name))
+    {
+        return spin(tunable.name, value, &tunable.range)
+            .map(|number| Setting::Tunable(tunable, number));
+    }
     let known = OPTIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
     let (name, kind) = known.ok_or_else(|| format!("unknown option: {}", excerpt(name)))?;
-    let refusal = |wanted: &str| format!("{name} takes {wanted}, not \"{}\"", excerpt(value));
     match *kind {
-        Kind::Spin { min, max, set, .. } => {
-            let number = value.parse().ok().filter(|number| (min..=max).contains(number));
-            number.map(set).ok_or_else(|| refusal(&format!("a number from {min} to {max}")))
-        }
-        Kind::Check(_, set) => {
-            value.to_ascii_lowercase().parse().map(set).map_err(|_| refusal("true or false"))
-        }
+        Kind::Spin { min, max, set, .. } => spin(name, value, &(min..=max)).map(set),
+        Kind::Check(_, set) => value
+            .to_ascii_lowercase()
+            .parse()
+            .map(set)
+            .map_err(|_| refusal(name, "true or false", value)),
         Kind::Button(press) => Ok(press()),
-        Kind::Paths(set) => Ok(set(paths(value))),
+        Kind::File(set) => Ok(set(named(value.trim_matches('"').into()))),
+        Kind::Paths(set) => {
+            Ok(set(env::split_paths(value.trim_matches('"')).filter_map(named).collect()))
+        }
     }
 }
 
-fn paths(value: &str) -> Vec<PathBuf> {
-    let named = env::split_paths(value.trim_matches('"'))
-        .filter(|path| !path.as_os_str().is_empty() && path.as_os_str() != EMPTY);
-    named.map(as_sent).collect()
+fn spin<N: FromStr + PartialOrd + Display>(
+    name: &str,
+    value: &str,
+    range: &RangeInclusive<N>,
+) -> Result<N, String> {
+    let wanted = || format!("a number from {} to {}", range.start(), range.end());
+    value
+        .parse()
+        .ok()
+        .filter(|number| range.contains(number))
+        .ok_or_else(|| refusal(name, &wanted(), value))
 }
 
-/// A line that was not UTF-8 has been read as Latin-1. The folder may bear those very bytes.
+fn refusal(name: &str, wanted: &str, value: &str) -> String {
+    format!("{name} takes {wanted}, not \"{}\"", excerpt(value))
+}
+
+fn named(path: PathBuf) -> Option<PathBuf> {
+    (!path.as_os_str().is_empty() && path.as_os_str() != EMPTY).then(|| as_sent(path))
+}
+
+/// A line that was not UTF-8 has been read as Windows-1252. The folder may bear those very bytes.
 #[cfg(unix)]
 fn as_sent(path: PathBuf) -> PathBuf {
     use std::{ffi::OsString, os::unix::ffi::OsStringExt};
-    let bytes: Option<Vec<u8>> =
-        path.to_string_lossy().chars().map(|c| u8::try_from(c).ok()).collect();
-    let raw = bytes.map(|bytes| PathBuf::from(OsString::from_vec(bytes)));
+    let text = path.to_string_lossy();
+    let (bytes, _, has_other_letters) = encoding_rs::WINDOWS_1252.encode(&text);
+    let raw = (!has_other_letters).then(|| PathBuf::from(OsString::from_vec(bytes.into_owned())));
     raw.filter(|raw| !path.exists() && raw.exists()).unwrap_or(path)
 }
 

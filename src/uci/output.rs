@@ -7,9 +7,18 @@ use shakmaty::{CastlingMode, Move, Square, uci::UciMove};
 use vampirc_uci::{UciInfoAttribute as Info, UciMessage, UciOptionConfig, UciSquare};
 
 use crate::{
-    eval::{OutcomeModel, Phase, Weights},
-    search::{Bound, Report, Score, Variation},
+    eval::{Evaluation, Phase},
+    search::{Bound, Pv, Report, Score},
 };
+
+/// How one search's reports are written.
+pub struct Notation<'a> {
+    pub mode: CastlingMode,
+    pub evaluation: Evaluation<'a>,
+    /// The root's.
+    pub phase: Phase,
+    pub shows_chances: bool,
+}
 
 /// Never blocks, so a client that is slow to read costs the search no time.
 #[derive(Clone)]
@@ -47,8 +56,7 @@ impl Output {
         self.send(UciMessage::info_string(message.to_string().replace(char::is_control, " ")));
     }
 
-    /// Given the root's phase, it adds the chances of each outcome.
-    pub fn report(&self, report: &Report, mode: CastlingMode, phase: Option<Phase>) {
+    pub fn report(&self, report: &Report, notation: &Notation) {
         let any = |name: &str, value: &dyn Display| Info::Any(name.to_owned(), value.to_string());
         let nodes_a_second =
             u128::from(report.nodes) * 1_000_000 / report.elapsed.as_micros().max(1);
@@ -58,10 +66,12 @@ impl Output {
                 any("depth", &report.depth),
                 any("seldepth", &report.selective_depth),
                 Info::MultiPv(rank),
-                any("score", &score(variation)),
+                any("score", &score(variation, notation)),
             ];
             fields.extend(
-                phase.map(|phase| any("wdl", &chances(variation, report.is_draw_sure, phase))),
+                notation
+                    .shows_chances
+                    .then(|| any("wdl", &chances(variation, report.is_draw_sure, notation))),
             );
             fields.extend([
                 Info::Nodes(report.nodes),
@@ -72,7 +82,7 @@ impl Output {
             ]);
             if !variation.moves.is_empty() {
                 fields.push(Info::Pv(
-                    variation.moves.iter().filter_map(|&play| written(play, mode)).collect(),
+                    variation.moves.iter().filter_map(|&mv| written(mv, notation.mode)).collect(),
                 ));
             }
             self.send(UciMessage::Info(fields));
@@ -81,7 +91,7 @@ impl Output {
 
     /// The first move of the line, and the second to ponder on.
     pub fn best_move(&self, line: &[Move], mode: CastlingMode) {
-        let mut moves = line.iter().filter_map(|&play| written(play, mode));
+        let mut moves = line.iter().filter_map(|&mv| written(mv, mode));
         match moves.next() {
             Some(best_move) => self.send(UciMessage::BestMove { best_move, ponder: moves.next() }),
             // vampirc-uci has no null move.
@@ -90,35 +100,41 @@ impl Output {
     }
 }
 
-fn score(variation: &Variation) -> String {
+fn score(variation: &Pv, notation: &Notation) -> String {
     let bound = match variation.bound {
         Bound::Exact => "",
         Bound::Lower => " lowerbound",
         Bound::Upper => " upperbound",
     };
+    let centipawns = variation.score.to_centipawns();
     match variation.score.moves_to_mate() {
         Some(moves) => format!("mate {moves}{bound}"),
-        None => format!("cp {}{bound}", variation.score.to_centipawns()),
+        None if variation.score.is_decided() => format!("cp {centipawns}{bound}"),
+        None => {
+            let shown =
+                Score::centipawns(notation.evaluation.normalise(centipawns, notation.phase));
+            format!("cp {}{bound}", shown.to_centipawns())
+        }
     }
 }
 
 /// Of a win, a draw and a loss, in thousandths.
-fn chances(variation: &Variation, is_draw_sure: bool, phase: Phase) -> String {
+fn chances(variation: &Pv, is_draw_sure: bool, notation: &Notation) -> String {
     let [win, _, loss] = match variation.score {
         Score::DRAW if is_draw_sure => [0.0, 1.0, 0.0],
-        score => OutcomeModel::of(Weights::fitted()).chances(score.to_centipawns(), phase),
+        score => notation.evaluation.outcomes().chances(score.to_centipawns(), notation.phase),
     };
     let [win, loss] = [win, loss].map(|chance| (chance * 1000.0).round() as u32);
     let loss = loss.min(1000 - win);
     format!("{win} {} {loss}", 1000 - win - loss)
 }
 
-fn written(play: Move, mode: CastlingMode) -> Option<vampirc_uci::UciMove> {
-    let play = UciMove::from_move(play, mode);
+fn written(mv: Move, mode: CastlingMode) -> Option<vampirc_uci::UciMove> {
+    let mv = UciMove::from_move(mv, mode);
     let square = |square: Square| UciSquare::from(square.file().char(), square.rank() as u8 + 1);
     Some(vampirc_uci::UciMove {
-        from: square(play.from()?),
-        to: square(play.to()?),
-        promotion: play.promotion().and_then(|role| role.char().to_string().parse().ok()),
+        from: square(mv.from()?),
+        to: square(mv.to()?),
+        promotion: mv.promotion().and_then(|role| role.char().to_string().parse().ok()),
     })
 }

@@ -1,10 +1,10 @@
 //! `go perft`, in the form that perft debuggers read.
 
-use shakmaty::{CastlingMode, Chess, Position};
+use shakmaty::{CastlingMode, Chess, Position as _};
 
 use super::output::Output;
 use crate::{
-    board::{self, Play, State},
+    board::{self, Move, Position},
     search::Signals,
 };
 
@@ -16,13 +16,13 @@ pub fn run(position: &Chess, depth: u64, mode: CastlingMode, signals: &Signals, 
         return output.say(format!("go perft takes a depth from 1 to {DEEPEST}"));
     }
     let mut total = 0;
-    for play in position.legal_moves() {
-        let mut child = State::of(position);
-        child.make(Play::of(play));
+    for mv in position.legal_moves() {
+        let mut child = Position::of(position);
+        child.make(Move::of(mv));
         let Some(count) = board::perft(&child, depth as u32 - 1, &|| signals.is_stopped()) else {
             return output.say("perft was stopped");
         };
-        output.send(format_args!("{}: {count}", play.to_uci(mode)));
+        output.send(format_args!("{}: {count}", mv.to_uci(mode)));
         total += count;
     }
     output.send(format_args!("\nNodes searched: {total}"));

@@ -6,8 +6,8 @@ use clockmate_tables::Tablebase;
 
 use super::output::Output;
 use crate::{
-    installed::{self, Folders},
     search::{Library, Syzygy},
+    system::installed::{self, Folders},
 };
 
 #[derive(Clone, PartialEq)]
@@ -41,12 +41,20 @@ impl Sources {
         let tables = if self.uses_own_tables { self.own_tables(output) } else { Tablebase::new() };
         let mut syzygy = Syzygy::new();
         for folder in &self.syzygy_path {
-            output.say(match syzygy.add_directory(folder) {
-                Ok(files) => format!("found {files} Syzygy files in {}", folder.display()),
-                Err(error) => {
-                    format!("cannot read the Syzygy files in {}: {error}", folder.display())
+            match syzygy.add_folder(folder) {
+                Ok(added) => {
+                    for (path, error) in added.refused {
+                        output.say(format!("left out the Syzygy file {}: {error}", path.display()));
+                    }
+                    output.say(format!(
+                        "found {} Syzygy files in {}",
+                        added.files,
+                        folder.display()
+                    ));
                 }
-            });
+                Err(error) => output
+                    .say(format!("cannot read the Syzygy files in {}: {error}", folder.display())),
+            }
         }
         Library::new(tables, syzygy)
     }

@@ -8,7 +8,7 @@ use shakmaty::{Chess, Position};
 use super::{Answer, Refusal, Tables, positions::step, with_tables};
 use crate::{
     analysis::{self, Practice},
-    coach::{self, Coach, CoachError, Difficulty, INTRODUCTION, Lesson, Men, PHASES, Style},
+    coach::{self, CHAPTERS, Coach, CoachError, Difficulty, INTRODUCTION, Lesson, Men, Method},
     fen, pgn,
 };
 
@@ -34,15 +34,15 @@ impl From<CoachError> for Refusal {
 }
 
 pub async fn view(tables: Tables, Query(query): Query<GameQuery>) -> Answer<Json<Value>> {
-    let level = query.level.unwrap_or(Style::USUAL.level);
-    if !Style::LEVELS.contains(&level) {
+    let level = query.level.unwrap_or(Method::USUAL.level);
+    if !Method::LEVELS.contains(&level) {
         return Err(Refusal::bad_request(format!(
             "the level must be from 1 to {}",
-            Style::LEVELS.end()
+            Method::LEVELS.end()
         )));
     }
     with_tables(tables, move |tables| {
-        let coach = Coach { tables, style: Style { level, ..Style::USUAL } };
+        let coach = Coach { tables, method: Method { level, ..Method::USUAL } };
         let start = match &query.fen {
             Some(text) => fen::parse(text).map_err(Refusal::bad_request)?,
             None => coach.random_start(query.difficulty, fastrand::u64(..))?,
@@ -55,13 +55,13 @@ pub async fn view(tables: Tables, Query(query): Query<GameQuery>) -> Answer<Json
             "start": fen::write(&start),
             "diagram": diagram(position),
             "white": practice.attacker.is_white(),
-            "legal": legal.map(|play| step(position, play)).collect::<Vec<_>>(),
+            "legal": legal.map(|mv| step(position, mv)).collect::<Vec<_>>(),
             "judgement": judgement,
-            "answer": practice.answer().and_then(|answer| Some(step(&answer.before, answer.play?))),
+            "answer": practice.answer().and_then(|answer| Some(step(&answer.before, answer.mv?))),
             "situation": practice.situation()?,
             "warning": practice.warning()?,
             "hints": advice.as_ref().map(|advice| advice.hints(position)),
-            "advised": advice.map(|advice| analysis::uci(advice.play)),
+            "advised": advice.map(|advice| analysis::uci(advice.mv)),
         })))
     })
     .await
@@ -71,14 +71,14 @@ pub async fn view(tables: Tables, Query(query): Query<GameQuery>) -> Answer<Json
 fn replay(practice: &mut Practice, moves: &str) -> Answer<Option<String>> {
     let (mut words, mut judgement) = (moves.split_terminator(',').peekable(), None);
     while let Some(word) = words.next() {
-        let play = pgn::typed_move(practice.position(), word).map_err(Refusal::bad_request)?;
-        let play = play.filter(|_| practice.ending().is_none());
-        let play =
-            play.ok_or_else(|| Refusal::bad_request("a move is empty, or follows the game's end"))?;
+        let mv = pgn::typed_move(practice.position(), word).map_err(Refusal::bad_request)?;
+        let mv = mv.filter(|_| practice.ending().is_none());
+        let mv =
+            mv.ok_or_else(|| Refusal::bad_request("a move is empty, or follows the game's end"))?;
         if words.peek().is_none() {
-            judgement = Some(practice.judge(play)?);
+            judgement = Some(practice.judge(mv)?);
         }
-        practice.play(play)?;
+        practice.play(mv)?;
     }
     Ok(judgement)
 }
@@ -96,9 +96,9 @@ fn diagram(position: &Chess) -> Value {
 
 pub async fn lessons(tables: Tables) -> Answer<Json<Value>> {
     with_tables(tables, |tables| {
-        let coach = Coach { tables, style: Style::USUAL };
+        let coach = Coach { tables, method: Method::USUAL };
         let mut phases = Vec::new();
-        for phase in &PHASES {
+        for phase in &CHAPTERS {
             let lessons = phase.lessons.iter().map(|lesson| describe(&coach, lesson));
             let lessons: Vec<Value> = lessons.collect::<Answer<_>>()?;
             phases.push(json!({ "title": phase.title, "idea": phase.idea, "lessons": lessons }));
@@ -112,8 +112,8 @@ fn describe(coach: &Coach, lesson: &Lesson) -> Answer<Value> {
     let sample = lesson.sample(coach)?;
     let mut position = sample.start.clone();
     let line = sample.moves.iter().map(|told| {
-        let mut step = step(&position, told.play);
-        position.play_unchecked(told.play);
+        let mut step = step(&position, told.mv);
+        position.play_unchecked(told.mv);
         step["diagram"] = diagram(&position);
         step
     });

@@ -52,12 +52,14 @@ fn admit(listening_on: IpAddr, request: &Request) -> Answer<()> {
     }
     let length = text(header::CONTENT_LENGTH).and_then(|length| length.parse::<u64>().ok());
     if length > Some(LONGEST_BODY as u64) {
-        return refuse(
-            StatusCode::PAYLOAD_TOO_LARGE,
-            "the text is longer than 1 MiB; `clockmate review` takes any length",
-        );
+        return Err(too_long());
     }
     Ok(())
+}
+
+pub fn too_long() -> Refusal {
+    let cause = "the text is longer than 1 MiB; `clockmate review` takes any length";
+    Refusal(StatusCode::PAYLOAD_TOO_LARGE, cause.to_owned())
 }
 
 fn names_loopback(host: &str) -> bool {

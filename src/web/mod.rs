@@ -4,34 +4,39 @@ mod assets;
 mod coach;
 mod games;
 mod guard;
+mod lanes;
 mod lichess;
 mod positions;
+mod refusal;
 mod tables;
 
 use std::{io, net::TcpListener, sync::Arc};
 
 use axum::{
-    Extension, Json, Router,
-    extract::{DefaultBodyLimit, State},
-    http::StatusCode,
+    Extension, Router,
+    extract::State,
     middleware,
-    response::{IntoResponse, Response},
     routing::{get, post},
 };
-use clockmate_tables::{Error, Tablebase};
+use clockmate_tables::Tablebase;
 use serde::Deserialize;
-use serde_json::json;
 use shakmaty::Chess;
 
-use crate::{
-    analysis::{explain, is_out_of_reach},
-    fen,
+use self::{
+    lanes::Lane,
+    refusal::{Answer, Refusal},
 };
+use crate::fen;
 
-/// Requests that are worked on at once; the others wait.
-const WORKERS: usize = 8;
+/// What all requests share.
+struct Site {
+    tables: Tablebase,
+    quick: Lane,
+    /// For reviews and whole lines.
+    long: Lane,
+}
 
-type Tables = State<Arc<Tablebase>>;
+type Tables = State<Arc<Site>>;
 /// Those without a rule.
 type PlainTables = Extension<Arc<Tablebase>>;
 
@@ -48,52 +53,23 @@ pub fn serve(listener: TcpListener, tables: Tablebase, plain: Tablebase) -> io::
         .route("/api/tables", get(tables::list))
         .route("/api/tables/{material}", get(tables::records))
         .route("/standard", get(lichess::standard))
+        .route("/standard/mainline", get(lichess::mainline))
         .fallback(get(assets::file))
-        .layer(DefaultBodyLimit::max(guard::LONGEST_BODY))
         .layer(middleware::from_fn_with_state(listener.local_addr()?.ip(), guard::check))
-        .with_state(Arc::new(tables));
+        .with_state(Arc::new(Site { tables, quick: Lane::new(8, 256), long: Lane::new(2, 14) }));
     listener.set_nonblocking(true)?;
-    let runtime = tokio::runtime::Builder::new_current_thread()
-        .max_blocking_threads(WORKERS)
-        .enable_all()
-        .build()?;
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     runtime
         .block_on(async { axum::serve(tokio::net::TcpListener::from_std(listener)?, routes).await })
 }
 
-/// A request that gets no answer, and why.
-struct Refusal(StatusCode, String);
-
-type Answer<T> = Result<T, Refusal>;
-
-impl Refusal {
-    fn bad_request(cause: impl ToString) -> Refusal {
-        Refusal(StatusCode::BAD_REQUEST, cause.to_string())
-    }
-
-    fn of_table(tables: &Tablebase, error: &Error) -> Refusal {
-        let status = if is_out_of_reach(error) {
-            StatusCode::NOT_FOUND
-        } else {
-            StatusCode::INTERNAL_SERVER_ERROR
-        };
-        Refusal(status, explain(tables, error))
-    }
-}
-
-impl IntoResponse for Refusal {
-    fn into_response(self) -> Response {
-        (self.0, Json(json!({ "error": self.1 }))).into_response()
-    }
-}
-
-/// Probes can wait for the disk, so they stay off the thread that serves connections.
+/// For work that is soon done.
 async fn with_tables<T: Send + 'static>(
-    State(tables): Tables,
+    State(site): Tables,
     work: impl FnOnce(&Tablebase) -> Answer<T> + Send + 'static,
 ) -> Answer<T> {
-    let done = tokio::task::spawn_blocking(move || work(&tables)).await;
-    done.map_err(|error| Refusal(StatusCode::INTERNAL_SERVER_ERROR, error.to_string()))?
+    let shared = site.clone();
+    site.quick.join()?.run(move |_| work(&shared.tables)).await
 }
 
 #[derive(Deserialize)]

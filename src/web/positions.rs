@@ -9,7 +9,7 @@ use super::{Answer, FenQuery, PlainTables, Refusal, Tables, with_tables};
 use crate::{
     analysis::{self, PositionReport, explain, line_as_game, words},
     fen,
-    pgn::{self, Game},
+    pgn::{self, PgnGame},
 };
 
 /// A position that is impossible, or in no table, can still be shown: it gets a `problem`.
@@ -34,17 +34,17 @@ pub async fn view(
 
 fn describe(tables: &Tablebase, plain: &Tablebase, position: &Chess) -> Value {
     let legal: Vec<Value> =
-        position.legal_moves().into_iter().map(|play| step(position, play)).collect();
+        position.legal_moves().into_iter().map(|mv| step(position, mv)).collect();
     let mut view =
         json!({ "fen": fen::write(position), "legal": legal, "check": position.is_check() });
     match PositionReport::new(tables, position).and_then(|report| report.beside(plain, position)) {
         Ok(report) => {
             let (verdict, explanation) = words::summary(position, &report);
-            let line = Game::of_moves(position, &report.line).main.steps;
-            view["line"] = line.iter().filter_map(|at| Some(step(&at.before, at.play?))).collect();
+            let line = PgnGame::of_moves(position, &report.line).main.steps;
+            view["line"] = line.iter().filter_map(|at| Some(step(&at.before, at.mv?))).collect();
             view["verdict"] = verdict.into();
             view["explanation"] = explanation.into();
-            view["costs"] = report.moves.iter().map(|play| words::cost(play.cost)).collect();
+            view["costs"] = report.moves.iter().map(|mv| words::cost(mv.cost)).collect();
             view["report"] = json!(report);
         }
         Err(error) => view["problem"] = explain(tables, &error).into(),
@@ -52,12 +52,12 @@ fn describe(tables: &Tablebase, plain: &Tablebase, position: &Chess) -> Value {
     view
 }
 
-pub fn step(position: &Chess, play: Move) -> Value {
-    let child = position.after(play);
+pub fn step(position: &Chess, mv: Move) -> Value {
+    let child = position.after(mv);
     json!({
-        "uci": analysis::uci(play),
+        "uci": analysis::uci(mv),
         "number": pgn::move_number(position),
-        "san": pgn::san(position, play),
+        "san": pgn::san(position, mv),
         "fen": fen::write(&child),
     })
 }
@@ -65,9 +65,9 @@ pub fn step(position: &Chess, play: Move) -> Value {
 pub async fn reply(tables: Tables, Query(query): Query<FenQuery>) -> Answer<Json<Option<Value>>> {
     let position = query.position()?;
     with_tables(tables, move |tables| {
-        let play = analysis::best_move(tables, &position)
+        let mv = analysis::best_move(tables, &position)
             .map_err(|error| Refusal::of_table(tables, &error))?;
-        Ok(Json(play.map(|play| step(&position, play))))
+        Ok(Json(mv.map(|mv| step(&position, mv))))
     })
     .await
 }

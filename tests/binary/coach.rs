@@ -79,8 +79,8 @@ fn an_example_ends_in_mate_for_either_colour_at_any_winning_clock() {
             fen.parse::<Fen>().unwrap().into_position(CastlingMode::Standard).unwrap();
         let mut last_rule = &Value::Null;
         for told in example["moves"].as_array().unwrap() {
-            let play = told["uci"].as_str().unwrap().parse::<UciMove>().unwrap();
-            position.play_unchecked(play.to_move(&position).unwrap());
+            let mv = told["uci"].as_str().unwrap().parse::<UciMove>().unwrap();
+            position.play_unchecked(mv.to_move(&position).unwrap());
             assert_eq!(told["rule"].is_null(), told["by"] != "rule");
             if told["by"] != "defence" {
                 assert_eq!(

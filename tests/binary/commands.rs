@@ -94,11 +94,17 @@ fn failures_name_their_cause_and_set_the_status() {
 
 #[test]
 fn eval_shows_the_rule_of_the_square() {
-    let report =
-        &run(&["eval", "--json", "4k3/p7/3P2K1/5p1p/8/4P1P1/5P1P/8 b - - 0 47"]).objects()[0];
-    let terms = report["terms"].as_object().unwrap();
-    assert_eq!(report["total"].as_i64(), terms.values().map(Value::as_i64).sum());
-    assert!(terms["rule_of_square"].as_i64() < Some(-400) && report["total"].as_i64() < Some(0));
+    let eval = |flags: &[&str]| {
+        let fen = "4k3/p7/3P2K1/5p1p/8/4P1P1/5P1P/8 b - - 0 47";
+        let report = run(&[&["eval", "--json", fen], flags].concat()).objects().remove(0);
+        let terms = report["terms"].as_object().unwrap().clone();
+        assert_eq!(report["total"].as_i64(), terms.values().map(Value::as_i64).sum());
+        (report["total"].as_i64().unwrap(), terms)
+    };
+    let ((_, by_network), (total, by_hand)) = (eval(&[]), eval(&["--hand-written"]));
+    assert!(by_hand["rule_of_square"].as_i64() < Some(-400) && total < -100);
+    assert!(by_network["rule_of_square"].as_i64() < Some(0) && by_network["network"] != 0);
+    assert!(by_hand.keys().all(|name| by_network.contains_key(name)));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Mangled UCI must never end or wedge the engine.
 
-#[path = "../../src/mangling.rs"]
+#[path = "../../src/files/mangling.rs"]
 mod mangling;
 
 use self::mangling::{mangled, rounds};

@@ -3,14 +3,20 @@
 #![expect(clippy::unwrap_used, reason = "helpers of tests")]
 
 mod client;
+mod clock;
 mod coach;
 mod commands;
+mod files;
 mod fuzz;
+mod handicap;
+mod network;
 mod protocol;
 mod reviews;
 mod runner;
 mod searches;
 mod server;
+#[cfg(feature = "spsa")]
+mod spsa;
 mod tables;
 mod tournaments;
 mod training;

@@ -27,6 +27,8 @@ fn the_handshake_declares_options_that_take_their_own_defaults() {
         "UCI_Elo",
         "UseTables",
         "RuleOfSquare",
+        "EvalFile",
+        "UseNNUE",
     ] {
         let line = lines
             .iter()
@@ -138,8 +140,11 @@ fn chess960_castling_is_king_takes_rook() {
     let mut client = Client::new();
     let mate = "position fen 8/8/8/8/8/8/7R/k3K2R w H\ngo depth 3";
     assert_eq!(client.ask(mate).best(), "e1g1");
+    let moved = "position fen 8/8/8/8/8/8/7R/k2K3R w K\ngo depth 3 searchmoves d1h1";
+    assert_eq!(client.ask(moved).best(), "0000");
     client.send("setoption name UCI_Chess960 value true");
     assert_eq!(client.ask(mate).best(), "e1h1");
+    assert_eq!(client.ask(moved).best(), "d1h1");
     let castled = "position fen 4k3/pppppppp/8/8/8/8/PPPPPPPP/1R2K1R1 w GB - 0 1 moves e1b1 e8d8";
     assert_eq!(client.ask(format!("{castled}\ngo depth 2 searchmoves c1b1")).best(), "c1b1");
 }

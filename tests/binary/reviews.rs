@@ -4,21 +4,23 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::runner::{Run, run};
+use crate::{
+    clockmate,
+    runner::{Run, run},
+};
 
 /// The end of Ushenina v Girya, Geneva 2013.
 pub const ENDING: &str = include_str!("../ushenina-girya.txt");
 
 fn review(bytes: impl AsRef<[u8]>, flags: &[&str]) -> Run {
     let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("games.pgn");
-    fs::write(&path, bytes).unwrap();
-    run(&[&["review", path.to_str().unwrap()], flags].concat())
+    fs::write(folder.path().join("games.pgn"), bytes).unwrap();
+    Run::of(clockmate().current_dir(&folder).args(["review", "games.pgn"]).args(flags))
 }
 
 fn fields<'a>(game: &'a Value, number: u32, side: &str, names: &[&str]) -> Vec<&'a Value> {
     let moves = game["moves"].as_array().unwrap();
-    let found = moves.iter().find(|play| play["number"] == number && play["side"] == side).unwrap();
+    let found = moves.iter().find(|mv| mv["number"] == number && mv["side"] == side).unwrap();
     names.iter().map(|name| &found[name]).collect()
 }
 
@@ -63,6 +65,7 @@ fn annotated_games_keep_their_comments_and_review_alike() {
     );
     assert!(flowing.contains("} (82. Ne2 {the W})"), "{annotated}");
     assert!(flowing.contains("107. Bc4 $4 {Draw: throws the win.}"), "{annotated}");
+    assert_eq!(review(&annotated, &["--pgn"]).out, annotated);
     assert_eq!(review(annotated, &["--json"]).out, review(ENDING, &["--json"]).out);
 }
 
@@ -88,12 +91,17 @@ fn a_broken_game_is_named_and_the_rest_are_reviewed() {
     let text = "[Variant \"Crazyhouse\"]\n1. e4 *\n[Event \"\"]\n1. e5 *\n[FEN \"8/8/8/8/8/k7/2PK4/8 w\"]\n1. c4 Ka2 *";
     let run = review(text, &["--json"]);
     let games = run.objects();
-    assert_eq!(games[1], json!({ "game": 2, "line": 4, "error": "1.e5 is illegal" }));
+    assert_eq!(
+        games[1],
+        json!({ "game": 2, "line": 4, "error": "1.e5 is illegal", "file": "games.pgn" })
+    );
     assert_eq!(fields(&games[2], 1, "white", &["judgement"]), ["throws_win"]);
     assert_eq!(fields(&games[2], 1, "black", &["judgement"]), ["throws_draw"]);
     assert!(
         run.status == 1 && run.errors.contains("game 1 is skipped: line 1: the variant Crazyhouse")
     );
+    let kept = "[Variant \"Crazyhouse\"]\n1. e4 *\n\n[Event \"\"]\n1. e5 *\n\n[Event \"?\"]";
+    assert!(review(text, &["--pgn"]).out.starts_with(kept));
     assert!(review("no chess here", &[]).errors.contains("holds no game"));
 }
 
@@ -109,5 +117,5 @@ fn probe_says_what_the_clock_does() {
     assert!(game.contains("[Result \"1-0\"]"), "{game}");
     let reviewed = &review(game, &["--json"]).objects()[0];
     let moves = reviewed["moves"].as_array().unwrap();
-    assert!(moves.len() == 43 && moves.iter().all(|play| play["judgement"] == "best"));
+    assert!(moves.len() == 43 && moves.iter().all(|mv| mv["judgement"] == "best"));
 }

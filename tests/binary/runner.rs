@@ -1,5 +1,7 @@
 //! Runs a subcommand to its end.
 
+use std::process::Command;
+
 use serde_json::Value;
 
 use crate::clockmate;
@@ -11,17 +13,21 @@ pub struct Run {
 }
 
 impl Run {
+    pub fn of(command: &mut Command) -> Run {
+        let output = command.output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Run {
+            status: output.status.code().unwrap(),
+            out: text(output.stdout),
+            errors: text(output.stderr),
+        }
+    }
+
     pub fn objects(&self) -> Vec<Value> {
         self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 }
 
 pub fn run(arguments: &[&str]) -> Run {
-    let output = clockmate().args(arguments).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Run {
-        status: output.status.code().unwrap(),
-        out: text(output.stdout),
-        errors: text(output.stderr),
-    }
+    Run::of(clockmate().args(arguments))
 }

@@ -30,8 +30,8 @@ fn game(text: &str) -> Vec<Chess> {
 
 fn play(positions: &mut Vec<Chess>, word: &str) {
     let last = positions.last().unwrap().clone();
-    let play = word.parse::<UciMove>().unwrap().to_move(&last).unwrap();
-    positions.push(last.play(play).unwrap());
+    let mv = word.parse::<UciMove>().unwrap().to_move(&last).unwrap();
+    positions.push(last.play(mv).unwrap());
 }
 
 fn is_threefold(positions: &[Chess]) -> bool {
@@ -133,8 +133,8 @@ fn white_mates(positions: &mut Vec<Chess>, plies: usize) -> bool {
     if position.is_game_over() || is_threefold(positions) || plies == 0 {
         return position.is_checkmate();
     }
-    let mut outcomes = position.legal_moves().into_iter().map(|play| {
-        positions.push(position.clone().play(play).unwrap());
+    let mut outcomes = position.legal_moves().into_iter().map(|mv| {
+        positions.push(position.clone().play(mv).unwrap());
         let mates = white_mates(positions, plies - 1);
         positions.pop();
         mates

@@ -103,6 +103,67 @@ fn standard_answers_as_lichess_does() {
 }
 
 #[test]
+fn equal_moves_come_in_lichesss_order_and_the_mainline_counts_down() {
+    let server = Server::start();
+    let first = |fen| server.standard(fen)["moves"][0]["san"].clone();
+    // All draw: a stalemate, a dead position, and a pawn's move.
+    assert_eq!(first("k7/P7/8/1K6/8/8/8/8_w"), "Ka6");
+    assert_eq!(first("k7/8/8/8/8/8/1n6/1K5N_w"), "Kxb2");
+    assert_eq!(first("k7/8/8/8/8/P7/8/K7_w"), "a4");
+
+    let mainline = |fen: &str| {
+        let (status, body) = server.get(&format!("/standard/mainline?fen={fen}"));
+        serde_json::from_str(&body).unwrap_or(json!(status))
+    };
+    let won = mainline("4k3/6KP/8/8/8/8/7p/8_w");
+    let steps = won["mainline"].as_array().unwrap();
+    assert_eq!(json!([won["dtz"], won["winner"]]), json!([1, "w"]));
+    assert_eq!(steps[0], json!({ "uci": "h7h8q", "san": "h8=Q+", "dtz": -2, "precise_dtz": -2 }));
+    let distances: Vec<i64> = steps[2..].iter().map(|step| step["dtz"].as_i64().unwrap()).collect();
+    assert!(distances.ends_with(&[-6, 5, -4, 3, -2, 1, -1]), "{distances:?}");
+
+    let late = mainline("8/8/8/4k3/8/8/8/RK6_w_-_-_96_1");
+    assert!(late["winner"].is_null() && late["mainline"].as_array().unwrap().len() == 4);
+    assert_eq!(
+        mainline("k7/8/1K6/8/8/8/8/7N_w"),
+        json!({ "mainline": [], "winner": null, "dtz": 0, "precise_dtz": 0 })
+    );
+    assert_eq!(mainline("k7/8/1K6/8/8/8/8/2QQQ3_w"), 404);
+}
+
+#[test]
+fn the_download_keeps_a_game_that_cannot_be_read() {
+    let text = "[White \"A\"]\n1. e5 {oops} *\n[White \"B\"]\n1. e4 *";
+    let headers = format!("Host: localhost\r\nContent-Length: {}", text.len());
+    let (_, written) = Server::start().send("POST /api/review.pgn", &headers, text);
+    assert!(
+        written.starts_with("[White \"A\"]\n1. e5 {oops} *\n\n[Event")
+            && written.contains("1. e4 *")
+    );
+}
+
+#[test]
+fn reviews_that_pile_up_are_refused_and_positions_are_still_answered() {
+    let server = Server::start();
+    let stall = |_| {
+        let mut stream = TcpStream::connect(&server.address).unwrap();
+        let head = "POST /api/review HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\nExpect: 100-continue\r\n\r\n";
+        stream.write_all(head.as_bytes()).unwrap();
+        let mut status = [0; 12];
+        stream.read_exact(&mut status).unwrap();
+        (status.ends_with(b"100"), stream)
+    };
+    let stalled: Vec<_> = (0..20).map(stall).collect();
+    assert_eq!(stalled.iter().filter(|(is_admitted, _)| *is_admitted).count(), 16);
+    let review =
+        || server.send("POST /api/review", "Host: localhost\r\nContent-Length: 5", "1. e4").0;
+    assert_eq!(review(), 503);
+    assert_eq!(server.standard("8/8/8/8/8/k7/2PK4/8")["category"], "win");
+    drop(stalled);
+    assert!((0..10_000).any(|_| review() == 200));
+}
+
+#[test]
 fn foreign_and_oversized_requests_are_refused() {
     let server = Server::start();
     assert!(server.address.starts_with("127.0.0.1:"));

@@ -65,12 +65,15 @@ fn limited_strength_searches_less_and_knows_no_tables() {
 #[test]
 fn the_rule_of_the_square_can_be_switched_off() {
     let mut client = Client::new();
-    let [with, without] = [true, false].map(|knows| {
-        client.send(format!("setoption name RuleOfSquare value {knows}"));
-        let answer = client.ask("position fen 7k/6pp/8/8/P7/8/6P1/7K w\ngo depth 1");
-        answer.field(1, "cp")[0].parse::<i32>().unwrap()
-    });
-    assert!(with > without + 200, "{with}, {without}");
+    for (uses_network, least) in [(true, 10), (false, 200)] {
+        client.send(format!("setoption name UseNNUE value {uses_network}"));
+        let [with, without] = [true, false].map(|knows| {
+            client.send(format!("setoption name RuleOfSquare value {knows}"));
+            let answer = client.ask("position fen 7k/6pp/8/8/P7/8/6P1/7K w\ngo depth 1");
+            answer.field(1, "cp")[0].parse::<i32>().unwrap()
+        });
+        assert!(with > without + least, "{with}, {without}");
+    }
 }
 
 #[test]
@@ -79,12 +82,17 @@ fn a_damaged_syzygy_file_is_named_once_and_searched_round() {
     for name in ["KRvK.rtbw", "KRvK.rtbz"] {
         fs::write(folder.path().join(name), [7; 80]).unwrap();
     }
+    fs::write(folder.path().join("KQvK.rtbz"), [7; 1_001]).unwrap();
     let mut client = Client::new();
     client.send("setoption name UseTables value false");
     client.send(format!("setoption name SyzygyPath value {}", folder.path().display()));
-    assert!(client.ping()[0].contains("found 2 Syzygy files"));
+    let found = client.ping();
+    assert!(
+        found[0].contains("KQvK.rtbz") && found[1].contains("found 2 Syzygy files"),
+        "{found:?}"
+    );
     let [first, second] = [(); 2].map(|()| client.ask(ROOK_ENDING));
-    assert!(matches!(first.messages()[..], [message] if message.contains("KRvK")));
+    assert!(matches!(first.messages()[..], [message] if message.contains("KRvK.rtbw: ")));
     assert!(second.messages().is_empty() && second.score(1).starts_with("cp"));
 }
 

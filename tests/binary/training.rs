@@ -23,7 +23,7 @@ fn self_play_carries_on_as_if_never_stopped_and_tuning_learns_from_it() {
 
     for (arguments, cause) in [
         (&["tune", &whole, "--output", &whole][..], "would overwrite"),
-        (&["tune", &weights, "--output", &resumed], "not a file of games"),
+        (&["tune", &weights, "--output", &weights], "not a file of games"),
         (&["selfplay", &weights], "not a file of games"),
         (&["selfplay", &whole, "--book", &weights], "line 1: not a FEN"),
     ] {

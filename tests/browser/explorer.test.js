@@ -8,6 +8,7 @@ import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, before, test } from "node:test";
+import { gzipSync } from "node:zlib";
 import { chromium } from "playwright-core";
 
 const PAWN = "8/8/8/8/8/k7/2PK4/8 w - - 0 1";
@@ -141,6 +142,16 @@ onPage("a review opens at the blunder, and keeps names as text", "review", async
   assert.match(await downloaded(page, "#annotated"), /107\. Bc4\s\$4/);
   await page.selectOption("#games", "1");
   await shows(page, "#summary", "1...e4 is illegal");
+  assert.match(await downloaded(page, "#annotated"), /\n1\. e4 e4 \*/);
+});
+
+onPage("a packed file is read in the encoding that is chosen", "review", async (page) => {
+  const buffer = gzipSync(Buffer.from(GAME.replace("Anna", "\xc0\xed\xed\xe0"), "latin1"));
+  await page.setInputFiles("#file", { name: "a.pgn.gz", mimeType: "application/gzip", buffer });
+  await shows(page, "#games", "Àííà");
+  await page.selectOption("#encoding", "windows-1251");
+  await shows(page, "#games", "Анна");
+  assert.match(await downloaded(page, "#annotated"), /Ushenina, Анна/);
 });
 
 onPage("a table's record leads to the board", "tables", async (page) => {

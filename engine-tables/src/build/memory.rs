@@ -1,6 +1,6 @@
 //! The memory that a build takes, and how a bound on it is shared out.
 
-use super::{plan::halves, store, waves};
+use super::{store, waves};
 use crate::{
     Material,
     index::{Half, Layout, Side},
@@ -24,10 +24,10 @@ pub(super) fn usual(material: Material) -> u64 {
         let sides_kept = Side::BOTH.into_iter().filter(|&side| half.has_pawns(side)).count();
         batch * solving + sides_kept as u64 * WAVES_KEPT * wave_bytes(half)
     };
-    let of_child = |child| halves(child).map(wave_bytes).max().unwrap_or(0);
+    let of_child = |child| Half::to_solve(child).map(wave_bytes).max().unwrap_or(0);
     let children: u64 = material.dependencies().into_iter().map(of_child).sum();
     FIXED
-        + halves(material).map(of_half).max().unwrap_or(0)
+        + Half::to_solve(material).map(of_half).max().unwrap_or(0)
         + children
         + children.min(store::CACHE_BYTES)
 }
@@ -60,7 +60,7 @@ pub(super) fn least(material: Material, threads: usize) -> u64 {
             + layout.rows().div_ceil(1024) as u64 * per_kibirow
             + per_sheet
     };
-    halves(material).map(of_half).max().unwrap_or(FIXED)
+    Half::to_solve(material).map(of_half).max().unwrap_or(FIXED)
 }
 
 /// What the large data may take of a bound. The allocator has its gaps.

@@ -11,6 +11,7 @@ mod packing;
 mod plan;
 #[cfg(test)]
 mod planted;
+mod progress;
 mod reading;
 mod state;
 mod store;
@@ -26,11 +27,14 @@ use std::{
 
 use fearless_simd::Level;
 
-pub use self::plan::{Estimate, Plan};
 use self::{
     folder::{Claim, Standing},
     store::Store,
     table::TableBuild,
+};
+pub use self::{
+    plan::{Estimate, Plan},
+    progress::Progress,
 };
 use crate::{Error, Material, Result, Rule, space::Room};
 
@@ -47,32 +51,6 @@ pub struct Builder {
     rule: Rule,
     memory: u64,
     checkpoint_interval: Duration,
-}
-
-/// News from a build.
-#[derive(Debug)]
-#[non_exhaustive]
-pub enum Progress {
-    /// Another build is making this table, and this one waits for it.
-    Waiting(Material),
-    /// The table's file is damaged in this way, and will be replaced.
-    Replacing(Error),
-    /// Solving begins.
-    Started(Material),
-    /// The table goes on from the checkpoint of a build that was stopped.
-    Resumed(Material),
-    /// So much more of [`Plan::work`] is done.
-    Advanced(u64),
-    /// The table is written.
-    #[non_exhaustive]
-    Finished {
-        /// The table.
-        material: Material,
-        /// Its file's length.
-        bytes: u64,
-        /// The part of its time that went into reading the tables it depends on and solving.
-        solving: Duration,
-    },
 }
 
 impl Builder {

@@ -8,14 +8,14 @@ use rayon::prelude::*;
 use super::census::{Block, Census};
 use crate::{
     Rule,
-    format::{LADDER_ROWS, PackedRows},
+    format::PackedRows,
     index::Side,
     row::{Cells, Row},
     solve::{Frame, Log},
     space::{Piece, Slab, Spill},
 };
 
-const _: () = assert!(Log::ROWS == LADDER_ROWS, "each log becomes one block of ladders");
+const _: () = assert!(Log::ROWS == PackedRows::ROWS, "each log is packed by itself");
 
 /// So many rows are packed before any is written. The order of a file's blocks depends on it.
 pub(super) const STRETCH_ROWS: usize = 1 << 18;

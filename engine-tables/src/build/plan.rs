@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use shakmaty::Color;
-
 use super::memory;
 use crate::{
     Material,
@@ -59,7 +57,7 @@ impl Estimate {
         const DISK_PER_ROW: u64 = 10;
 
         let (mut work, mut time) = (0, Duration::ZERO);
-        for half in halves(material) {
+        for half in Half::to_solve(material) {
             let rows = Layout::new(half).rows() as u64 * half.slices().len() as u64;
             work += rows;
             time += Duration::from_nanos(rows.saturating_mul(nanoseconds_per_row(half)));
@@ -97,10 +95,4 @@ fn nanoseconds_per_row(half: Half) -> u64 {
     let is_bare = half.force(Side::Loser).men() == 0;
     let solving = if is_bare && pawns == 0 { AGAINST_A_BARE_KING } else { USUAL };
     solving + BY_PAWNS_SQUARED * pawns * pawns
-}
-
-/// The halves that need solving.
-pub(super) fn halves(material: Material) -> impl Iterator<Item = Half> {
-    let winners = Color::ALL.into_iter().take(if material.is_symmetric() { 1 } else { 2 });
-    winners.map(move |winner| Half::new(material, winner)).filter(|half| !half.is_hopeless())
 }

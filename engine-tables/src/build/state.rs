@@ -10,10 +10,10 @@ use std::{
 use borsh::{BorshDeserialize, BorshSerialize};
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::{census::Census, counts::Counts, plan::halves};
+use super::{census::Census, counts::Counts};
 use crate::{
-    format::{Info, LADDER_ROWS, TableWriter},
-    index::{Layout, Pawns, Side},
+    format::{Info, TableWriter},
+    index::{Half, Layout, Pawns, Side},
     solve::{Finished, Link, Log, Solution},
     space::{Room, Shelf, Spill},
 };
@@ -75,7 +75,8 @@ impl<'a> State<'a> {
         let writer = TableWriter::resume(buffered(file), info, notes, file)?;
         let (finished_halves, slices_done, solved_slices) =
             <(usize, usize, usize)>::deserialize_reader(notes)?;
-        let half = halves(info.material).nth(finished_halves).ok_or(io::ErrorKind::InvalidData)?;
+        let half =
+            Half::to_solve(info.material).nth(finished_halves).ok_or(io::ErrorKind::InvalidData)?;
         let layout = Arc::new(Layout::new(half));
         let halves =
             (0..finished_halves).map(|_| Counts::load(notes)).collect::<io::Result<_>>()?;
@@ -83,7 +84,7 @@ impl<'a> State<'a> {
         let mut solved = BTreeMap::new();
         for _ in 0..solved_slices {
             let (pawns, turn) = <(Pawns, u8)>::deserialize_reader(notes)?;
-            let mut rows = shelf.slab(layout.rows(), LADDER_ROWS).map_err(io::Error::other)?;
+            let mut rows = shelf.slab(layout.rows(), Log::ROWS).map_err(io::Error::other)?;
             for mut piece in rows.pieces() {
                 piece.fill(|rows| notes.read_exact(cast_slice_mut(rows)))?;
             }

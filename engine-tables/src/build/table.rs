@@ -17,14 +17,13 @@ use super::{
     counts,
     folder::Claim,
     packing::{STRETCH_ROWS, Stretch},
-    plan::halves,
     state::State,
     store::Store,
     waves,
 };
 use crate::{
     Error, Material, Result,
-    format::{Info, LADDER_ROWS},
+    format::Info,
     index::{Half, Layout, Pawns, Side, Slice},
     solve::{Exits, Finished, Frame, Log, Logbook, Solution, Solver},
     space::{Shelf, Slab, Spill},
@@ -55,7 +54,7 @@ impl<'a, 'b> TableBuild<'a, 'b> {
         let material = claim.material;
         let info = Info { material, rule: store.rule, stored: side_to_store(material) };
         let checkpoint = Checkpoint::new(claim.checkpoint.clone(), interval);
-        store.leave_room_for(halves(material).map(Layout::new));
+        store.leave_room_for(Half::to_solve(material).map(Layout::new));
         let loaded = checkpoint
             .read()
             .and_then(|mut notes| State::load(file, info, &store.shelf(), &mut notes));
@@ -93,7 +92,7 @@ impl<'a, 'b> TableBuild<'a, 'b> {
     /// Returns the file's length, and the time that went into reading other tables and solving.
     pub fn finish(mut self) -> Result<(u64, Duration)> {
         let material = self.info.material;
-        for (number, half) in halves(material).enumerate() {
+        for (number, half) in Half::to_solve(material).enumerate() {
             if number < self.state.halves.len() {
                 self.advance(Layout::new(half).rows() * half.slices().len());
                 continue;
@@ -107,8 +106,11 @@ impl<'a, 'b> TableBuild<'a, 'b> {
             self.state.slices_done = 0;
         }
         self.store.room.check()?;
-        let records =
-            counts::records(material, self.info.rule, halves(material).zip(&self.state.halves));
+        let records = counts::records(
+            material,
+            self.info.rule,
+            Half::to_solve(material).zip(&self.state.halves),
+        );
         let bytes = self.state.writer.finish(&records).map_err(self.claim.failed())?;
         Ok((bytes, self.solving))
     }
@@ -221,7 +223,7 @@ impl<'a, 'b> TableBuild<'a, 'b> {
         let is_stored = Side::BOTH.map(|turn| self.info.stores(half, turn));
         let sides = || frames.iter().flat_map(|&frame| Side::BOTH.map(|turn| (frame, turn)));
         let keep = |(_, turn): (Frame, Side)| {
-            half.has_pawns(!turn).then(|| shelf.slab(layout.rows(), LADDER_ROWS)).transpose()
+            half.has_pawns(!turn).then(|| shelf.slab(layout.rows(), Log::ROWS)).transpose()
         };
         let mut kept: Vec<Option<Slab>> = sides().map(keep).collect::<Result<_>>()?;
 

@@ -54,6 +54,14 @@ pub(crate) struct FreshBlock {
     pub rows: Vec<Row>,
 }
 
+impl FreshBlock {
+    /// `row` is its number in the slice.
+    #[inline]
+    pub fn cell(&self, row: usize, lane: usize) -> u8 {
+        self.rows[row % super::FRESH_ROWS].0[lane]
+    }
+}
+
 /// The rows so far as forecasts see them, behind a blank one. Where a lane is illegal or has
 /// no mate, it keeps what was forecast for it.
 struct Past {

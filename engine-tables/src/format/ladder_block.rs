@@ -18,17 +18,17 @@ const STRETCH: usize = 32;
 pub(crate) struct LadderBlock {
     /// The same rows' values at clock 0; `None` where there is no mate.
     fresh: Vec<Option<Arc<FreshBlock>>>,
-    ages: Vec<u8>,
+    mtf_ranks: Vec<u8>,
     /// Each ladder's steps from the top down, and where each ladder's begin.
     steps: Vec<Step>,
     starts: Vec<u32>,
-    groups: Vec<Group>,
+    groups: Vec<LadderGroup>,
 }
 
 /// The cells that share a value at clock 0.
-struct Group {
+struct LadderGroup {
     moves: u8,
-    ages: Range<usize>,
+    mtf_ranks: Range<usize>,
     ladders: Range<usize>,
     decoded: OnceCell<Decoded>,
 }
@@ -49,11 +49,11 @@ impl LadderBlock {
     ) -> Parsed<LadderBlock> {
         let [mut listed, pairs, escaped, mut tops, mut rises, mut drops] =
             frames::streams(content)?;
-        let ages = nibbles::unpack(simd, pairs, escaped)?;
+        let mtf_ranks = nibbles::unpack(simd, pairs, escaped)?;
         let mut steps = Vec::with_capacity(tops.0.len() + drops.0.len());
         let (mut starts, mut groups) = (Vec::with_capacity(tops.0.len() + 1), Vec::new());
         starts.push(0);
-        let mut ages_end: usize = 0;
+        let mut ranks_end: usize = 0;
         while !listed.is_empty() {
             // Each group has a value of its own.
             require(groups.len() <= u8::MAX.into())?;
@@ -72,27 +72,27 @@ impl LadderBlock {
                 }
                 starts.push(steps.len() as u32);
             }
-            let span = ages_end..ages_end.saturating_add(bytes as usize);
-            ages_end = span.end;
-            groups.push(Group {
+            let span = ranks_end..ranks_end.saturating_add(bytes as usize);
+            ranks_end = span.end;
+            groups.push(LadderGroup {
                 moves: top,
-                ages: span,
+                mtf_ranks: span,
                 ladders: first..starts.len() - 1,
                 decoded: OnceCell::new(),
             });
         }
-        require(nibbles::is_spent(Input(ages.get(ages_end..).ok_or(Malformed)?)))?;
+        require(nibbles::is_spent(Input(mtf_ranks.get(ranks_end..).ok_or(Malformed)?)))?;
         require([tops, rises, drops].iter().all(Input::is_empty))?;
-        Ok(LadderBlock { fresh, ages, steps, starts, groups })
+        Ok(LadderBlock { fresh, mtf_ranks, steps, starts, groups })
     }
 
     /// The most memory it can come to take.
     pub fn bytes(&self) -> usize {
         let rows = self.fresh.len() * FRESH_ROWS;
         let decoded = self.groups.len() * rows / STRETCH * size_of::<[u16; 64]>()
-            + self.ages.len() * size_of::<u16>();
+            + self.mtf_ranks.len() * size_of::<u16>();
         rows * size_of::<Row>()
-            + self.ages.len()
+            + self.mtf_ranks.len()
             + size_of_val(&self.steps[..])
             + size_of_val(&self.starts[..])
             + decoded
@@ -122,19 +122,19 @@ impl LadderBlock {
         rows.unwrap_or_default()
     }
 
-    fn decode_group(&self, group: &Group) -> Parsed<Decoded> {
+    fn decode_group(&self, group: &LadderGroup) -> Parsed<Decoded> {
         let (before, cells) = self.count(group.moves);
-        let mut ages = Input(&self.ages[group.ages.clone()]);
+        let mut mtf_ranks = Input(&self.mtf_ranks[group.mtf_ranks.clone()]);
         let (mut recent, mut ladders) = (Vec::<u16>::new(), Vec::with_capacity(cells));
         for _ in 0..cells {
-            match ages.varint::<usize>()? {
+            match mtf_ranks.varint::<usize>()? {
                 0 => recent.push(recent.len() as u16),
-                age if age <= recent.len() => renew(&mut recent, age - 1),
+                mtf_rank if mtf_rank <= recent.len() => renew(&mut recent, mtf_rank - 1),
                 _ => return Err(Malformed),
             }
             ladders.push(recent[recent.len() - 1]);
         }
-        require(ages.is_empty() && recent.len() == group.ladders.len())?;
+        require(mtf_ranks.is_empty() && recent.len() == group.ladders.len())?;
         Ok(Decoded { before, ladders })
     }
 

@@ -15,27 +15,27 @@ pub(super) fn encode(ladders: &Ladders) -> [Vec<u8>; 6] {
         by_value[usize::from(ladders.tree.top(ladder).moves)].push(shortened[ladder as usize]);
     }
 
-    let [mut groups, mut ages, mut tops, mut rises, mut drops] = [const { Vec::new() }; 5];
+    let [mut groups, mut mtf_ranks, mut tops, mut rises, mut drops] = [const { Vec::new() }; 5];
     let mut is_known = vec![false; tree.len()];
     for (moves, cells) in (0..NO_MATE).zip(by_value).filter(|(_, cells)| !cells.is_empty()) {
-        let ages_start = ages.len();
+        let ranks_start = mtf_ranks.len();
         let mut recent = Vec::<LadderId>::new();
         for ladder in cells {
             if std::mem::replace(&mut is_known[ladder as usize], true) {
-                let age = recent.iter().rev().take_while(|&&other| other != ladder).count();
-                put_varint(&mut ages, age as u64 + 1);
-                renew(&mut recent, age);
+                let mtf_rank = recent.iter().rev().take_while(|&&other| other != ladder).count();
+                put_varint(&mut mtf_ranks, mtf_rank as u64 + 1);
+                renew(&mut recent, mtf_rank);
             } else {
-                ages.push(0);
+                mtf_ranks.push(0);
                 recent.push(ladder);
                 spell(&tree, ladder, [&mut tops, &mut rises, &mut drops]);
             }
         }
         groups.push(moves);
-        put_varint(&mut groups, (ages.len() - ages_start) as u64);
+        put_varint(&mut groups, (mtf_ranks.len() - ranks_start) as u64);
         put_varint(&mut groups, recent.len() as u64);
     }
-    let [pairs, escaped] = nibbles::pack(&ages);
+    let [pairs, escaped] = nibbles::pack(&mtf_ranks);
     [groups, pairs, escaped, tops, rises, drops]
 }
 
@@ -84,13 +84,13 @@ fn spell(tree: &LadderTree, ladder: LadderId, [tops, rises, drops]: [&mut Vec<u8
     }
 }
 
-/// Moves the item that is `age` from the end to the end.
+/// Moves the item that is `mtf_rank` from the end to the end.
 #[inline(always)]
-pub(super) fn renew<T: Copy>(recent: &mut [T], age: usize) {
-    if age > 0 {
+pub(super) fn renew<T: Copy>(recent: &mut [T], mtf_rank: usize) {
+    if mtf_rank > 0 {
         let last = recent.len() - 1;
-        let item = recent[last - age];
-        recent.copy_within(last - age + 1.., last - age);
+        let item = recent[last - mtf_rank];
+        recent.copy_within(last - mtf_rank + 1.., last - mtf_rank);
         recent[last] = item;
     }
 }

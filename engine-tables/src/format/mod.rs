@@ -11,6 +11,7 @@ mod ladders;
 mod nibbles;
 mod reader;
 mod records;
+mod rows;
 mod sections;
 mod source;
 mod writer;
@@ -31,9 +32,9 @@ pub(crate) use self::{
 use crate::{Material, Rule};
 
 /// The rows in a block of values at clock 0: few, so that it unpacks quickly.
-pub(crate) const FRESH_ROWS: usize = 256;
+const FRESH_ROWS: usize = 256;
 /// The rows in a block of ladders.
-pub(crate) const LADDER_ROWS: usize = 1024;
+const LADDER_ROWS: usize = 1024;
 
 /// Ladders are stored from this budget up. Below it a search of two plies gives the value, and
 /// leaving those steps out saves a fifth of the space.

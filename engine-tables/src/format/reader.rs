@@ -100,8 +100,16 @@ impl TableFile {
     }
 
     pub fn check_every_block(&self) -> Result<()> {
+        self.check_blocks_while(|| Ok(()))
+    }
+
+    /// Until `may_go_on` fails.
+    pub fn check_blocks_while(&self, may_go_on: impl Fn() -> Result<()>) -> Result<()> {
         for part in self.parts.iter().flatten() {
             for number in 0..part.directory.slices.len() * part.numbering.per_slice {
+                if number.is_multiple_of(1_024) {
+                    may_go_on()?;
+                }
                 self.block(part, number)?;
             }
         }

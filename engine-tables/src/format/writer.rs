@@ -30,6 +30,9 @@ pub(crate) struct PackedRows {
 }
 
 impl PackedRows {
+    /// So many rows are packed together, except at the end of a slice.
+    pub const ROWS: usize = super::LADDER_ROWS;
+
     pub fn new(
         level: Level,
         rule: Rule,

@@ -8,10 +8,12 @@
 mod layout;
 mod men;
 mod sets;
+mod side;
 mod slice;
 mod symmetry;
 
 pub(crate) use layout::{Group, Layout, SHEET_ALIGNMENT};
-pub(crate) use men::{Men, Side, piece_attacks};
+pub(crate) use men::{Men, piece_attacks};
+pub(crate) use side::Side;
 pub(crate) use slice::{Half, Pawns, Slice};
 pub(crate) use symmetry::Symmetry;

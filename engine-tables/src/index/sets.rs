@@ -76,8 +76,8 @@ mod tests {
 
     #[test]
     fn ranks_count_the_sets_in_order() {
-        for (men, choose) in CHOOSE.iter().enumerate().take(5).skip(1) {
-            assert_eq!(all(men).len(), choose[64] as usize);
+        for (men, sets) in [(1, 64), (2, 2_016), (3, 41_664), (4, 635_376)] {
+            assert_eq!(all(men).len(), sets);
             assert!(all(men).is_sorted_by(|a, b| a.0 < b.0));
             for (rank, &set) in all(men).iter().enumerate() {
                 assert_eq!((set.count(), rank_of(set)), (men, rank));

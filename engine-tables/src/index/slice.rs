@@ -73,6 +73,12 @@ pub(crate) struct Half {
 }
 
 impl Half {
+    /// The halves that need solving.
+    pub fn to_solve(material: Material) -> impl Iterator<Item = Half> {
+        let winners = Color::ALL.into_iter().take(if material.is_symmetric() { 1 } else { 2 });
+        winners.map(move |winner| Half::new(material, winner)).filter(|half| !half.is_hopeless())
+    }
+
     pub fn new(material: Material, winner: Color) -> Half {
         Half { forces: [material.force(winner), material.force(!winner)], scope: material.scope() }
     }

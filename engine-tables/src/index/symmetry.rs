@@ -1,5 +1,6 @@
 //! The eight ways to mirror and turn the board.
 
+use fearless_simd::{prelude::*, u8x64};
 use shakmaty::{Bitboard, Square};
 
 use crate::row::Row;
@@ -74,6 +75,16 @@ impl Symmetry {
     #[inline(always)]
     pub fn images(self) -> &'static Row {
         &IMAGES[self.number()]
+    }
+
+    /// The row of the position that this turns into the given row's.
+    #[inline(always)]
+    pub fn unfold<S: Simd>(self, cells: u8x64<S>) -> u8x64<S> {
+        if self == Symmetry::IDENTITY {
+            cells
+        } else {
+            cells.swizzle_dyn(self.images().load(cells.simd))
+        }
     }
 
     #[inline(always)]

@@ -179,7 +179,11 @@ mod tests {
     #[test]
     fn each_material_follows_its_dependencies() {
         for material in Material::up_to(5) {
-            assert_eq!(material.with_dependencies().last(), Some(&material));
+            let order = material.with_dependencies();
+            assert_eq!(order.last(), Some(&material));
+            for (at, table) in order.iter().enumerate() {
+                assert!(table.dependencies().iter().all(|needed| order[..at].contains(needed)));
+            }
         }
         let pawn_each: Material = "KPvKP".parse().unwrap();
         assert_eq!(pawn_each.with_dependencies().len(), 5 + 15);

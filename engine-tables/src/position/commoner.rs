@@ -109,6 +109,8 @@ pub(crate) fn board_fen(board: &Board, commoners: Bitboard) -> String {
     board.to_string().chars().map(spell).collect()
 }
 
+impl super::sealed::Sealed for CommonerPosition {}
+
 impl TablePosition for CommonerPosition {
     fn placement(&self) -> &Board {
         &self.board
@@ -131,24 +133,24 @@ impl TablePosition for CommonerPosition {
         for (from, piece) in self.board.iter().filter(|(_, piece)| piece.color == self.turn) {
             for to in self.attacks_from(from) & !ours {
                 let capture = self.board.role_at(to);
-                let play = Move::Normal { role: piece.role, from, capture, to, promotion: None };
-                if !self.after(play).is_attacked(self.turn) {
-                    moves.push(play);
+                let mv = Move::Normal { role: piece.role, from, capture, to, promotion: None };
+                if !self.after(mv).is_attacked(self.turn) {
+                    moves.push(mv);
                 }
             }
         }
         moves
     }
 
-    fn after(&self, play: Move) -> CommonerPosition {
-        let (mut child, from, to) = (self.clone(), play.from().unwrap_or(play.to()), play.to());
+    fn after(&self, mv: Move) -> CommonerPosition {
+        let (mut child, from, to) = (self.clone(), mv.from().unwrap_or(mv.to()), mv.to());
         child.board.discard_piece_at(from);
-        child.board.set_piece_at(to, play.role().of(self.turn));
+        child.board.set_piece_at(to, mv.role().of(self.turn));
         child.commoners.discard(from);
         child.commoners.set(to, self.commoners.contains(from));
         child.turn = !self.turn;
         child.clock =
-            Clock::new(if play.is_capture() { 0 } else { self.clock.plies().saturating_add(1) });
+            Clock::new(if mv.is_capture() { 0 } else { self.clock.plies().saturating_add(1) });
         child.move_number = self.move_number.saturating_add(self.turn.fold_wb(0, 1));
         child
     }

@@ -11,7 +11,6 @@ use crate::Clock;
 mod sealed {
     pub trait Sealed {}
     impl Sealed for shakmaty::Chess {}
-    impl Sealed for super::CommonerPosition {}
 }
 
 /// [`shakmaty::Chess`] or a [`CommonerPosition`].
@@ -28,7 +27,7 @@ pub trait TablePosition: sealed::Sealed + Clone + Send {
     fn moves(&self) -> MoveList;
     /// The position after a legal move.
     #[must_use]
-    fn after(&self, play: Move) -> Self;
+    fn after(&self, mv: Move) -> Self;
     /// Whether the side to move is in check.
     fn is_in_check(&self) -> bool;
     /// Whether one of the legal moves is a capture en passant.
@@ -61,9 +60,9 @@ impl TablePosition for Chess {
     }
 
     #[inline]
-    fn after(&self, play: Move) -> Chess {
+    fn after(&self, mv: Move) -> Chess {
         let mut child = self.clone();
-        child.play_unchecked(play);
+        child.play_unchecked(mv);
         child
     }
 

@@ -16,7 +16,7 @@ use crate::{
 type Key = (u32, Side, usize);
 
 #[derive(Clone)]
-enum Block {
+enum Cached {
     Fresh(Option<Arc<FreshBlock>>),
     Ladders(Arc<LadderBlock>),
 }
@@ -24,19 +24,19 @@ enum Block {
 #[derive(Clone)]
 struct BlockBytes;
 
-impl Weighter<Key, Block> for BlockBytes {
-    fn weight(&self, _: &Key, block: &Block) -> u64 {
+impl Weighter<Key, Cached> for BlockBytes {
+    fn weight(&self, _: &Key, block: &Cached) -> u64 {
         const BOOKKEEPING: usize = 128;
         let content = match block {
-            Block::Fresh(None) => 0,
-            Block::Fresh(Some(block)) => size_of_val(&block.rows[..]),
-            Block::Ladders(ladders) => ladders.bytes(),
+            Cached::Fresh(None) => 0,
+            Cached::Fresh(Some(block)) => size_of_val(&block.rows[..]),
+            Cached::Ladders(ladders) => ladders.bytes(),
         };
         (BOOKKEEPING + content) as u64
     }
 }
 
-pub(super) struct BlockCache(Cache<Key, Block, BlockBytes, FxBuildHasher>);
+pub(super) struct BlockCache(Cache<Key, Cached, BlockBytes, FxBuildHasher>);
 
 /// A row of a table.
 #[derive(Clone, Copy)]
@@ -65,22 +65,22 @@ impl BlockCache {
     #[inline]
     pub fn fresh(&self, at: Address) -> Result<Option<Arc<FreshBlock>>> {
         let key = at.key(at.part.fresh_number(at.slice, at.row));
-        if let Some(Block::Fresh(block)) = self.0.get(&key) {
+        if let Some(Cached::Fresh(block)) = self.0.get(&key) {
             return Ok(block);
         }
         let block = at.table.file.fresh(at.part, at.slice, at.row)?;
-        self.0.insert(key, Block::Fresh(block.clone()));
+        self.0.insert(key, Cached::Fresh(block.clone()));
         Ok(block)
     }
 
     pub fn ladders(&self, at: Address) -> Result<Arc<LadderBlock>> {
         let key = at.key(at.part.ladders_number(at.slice, at.row));
-        if let Some(Block::Ladders(block)) = self.0.get(&key) {
+        if let Some(Cached::Ladders(block)) = self.0.get(&key) {
             return Ok(block);
         }
         let fresh = |row| self.fresh(Address { row, ..at });
         let block = Arc::new(at.table.file.ladders(at.part, at.slice, at.row, fresh)?);
-        self.0.insert(key, Block::Ladders(block.clone()));
+        self.0.insert(key, Cached::Ladders(block.clone()));
         Ok(block)
     }
 }

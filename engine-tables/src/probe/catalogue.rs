@@ -11,19 +11,29 @@ use rustc_hash::FxHashMap;
 use shakmaty::Board;
 
 use crate::{
-    Error, Material, Result, Rule, TableInfo,
+    Error, Material, Result, Rule,
     format::{Source, TableFile},
     material::Scope,
 };
 
+/// An installed table.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TableInfo {
+    /// What it is a table of.
+    pub material: Material,
+    /// Its file, or `None` if it is part of the program.
+    pub path: Option<PathBuf>,
+}
+
 pub(super) struct Catalogue {
     pub rule: Rule,
     pub folders: Vec<PathBuf>,
-    entries: FxHashMap<Material, Entry>,
+    entries: FxHashMap<Material, Listed>,
     max_men: usize,
 }
 
-struct Entry {
+struct Listed {
     number: u32,
     source: Source,
     file: OnceCell<TableFile>,
@@ -44,7 +54,7 @@ impl Catalogue {
     pub fn add(&mut self, material: Material, source: Source) {
         let number = self.entries.len() as u32;
         self.max_men = self.max_men.max(material.men());
-        self.entries.entry(material).or_insert(Entry { number, source, file: OnceCell::new() });
+        self.entries.entry(material).or_insert(Listed { number, source, file: OnceCell::new() });
     }
 
     pub fn add_folder(&mut self, folder: &Path) -> Result<usize> {
@@ -66,7 +76,7 @@ impl Catalogue {
     }
 
     pub fn list(&self) -> Vec<TableInfo> {
-        let describe = |(&material, entry): (&Material, &Entry)| TableInfo {
+        let describe = |(&material, entry): (&Material, &Listed)| TableInfo {
             material,
             path: entry.source.path().map(Path::to_owned),
         };
@@ -94,13 +104,13 @@ impl Catalogue {
     }
 
     #[inline]
-    fn find(&self, material: Material, board: &Board) -> Option<(&Material, &Entry)> {
+    fn find(&self, material: Material, board: &Board) -> Option<(&Material, &Listed)> {
         let within = |scope| self.entries.get_key_value(&material.within(scope));
         within(Scope::WHOLE).or_else(|| Scope::of(board).and_wider().skip(1).find_map(within))
     }
 
     #[inline]
-    fn open_entry<'a>(&self, (&material, entry): (&Material, &'a Entry)) -> Result<OpenTable<'a>> {
+    fn open_entry<'a>(&self, (&material, entry): (&Material, &'a Listed)) -> Result<OpenTable<'a>> {
         let open = || TableFile::open(&entry.source, material, self.rule, Level::new());
         Ok(OpenTable { number: entry.number, file: entry.file.get_or_try_init(open)? })
     }

@@ -30,33 +30,33 @@ impl<P: TablePosition> Line<'_, P> {
         let may_guess = self.has_begun && self.value.plies() > Some(budget.into());
         let (mut moves, mut unlikely) = (self.position.moves(), MoveList::new());
         if may_guess && self.value.outcome() == Outcome::Win {
-            moves.sort_by_cached_key(|&play| self.position.after(play).moves().len());
+            moves.sort_by_cached_key(|&mv| self.position.after(mv).moves().len());
         }
-        moves.sort_by_key(|&play| tie_break(play, self.value));
+        moves.sort_by_key(|&mv| tie_break(mv, self.value));
 
         if may_guess {
             let fresh = self.tables.value(&self.position, fresh_budget, Window::FULL)?;
-            for play in moves {
-                if !self.attains(fresh, play, fresh_budget)? {
-                    unlikely.push(play);
-                } else if self.attains(self.value, play, budget)? {
-                    return Ok(play);
+            for mv in moves {
+                if !self.attains(fresh, mv, fresh_budget)? {
+                    unlikely.push(mv);
+                } else if self.attains(self.value, mv, budget)? {
+                    return Ok(mv);
                 }
             }
             moves = unlikely;
         }
-        for play in moves {
-            if self.attains(self.value, play, budget)? {
-                return Ok(play);
+        for mv in moves {
+            if self.attains(self.value, mv, budget)? {
+                return Ok(mv);
             }
         }
         Err(Error::inconsistent(&self.position, clock, self.value))
     }
 
     /// `best` is the position's value with this budget.
-    fn attains(&self, best: Value, play: Move, budget: u8) -> Result<bool> {
+    fn attains(&self, best: Value, mv: Move, budget: u8) -> Result<bool> {
         let window = Window::between(best, best);
-        Ok(self.tables.move_value(&self.position, play, budget, window)? == best)
+        Ok(self.tables.move_value(&self.position, mv, budget, window)? == best)
     }
 }
 
@@ -70,8 +70,8 @@ impl<P: TablePosition> Iterator for Line<'_, P> {
         let best = self.best_move();
         self.has_begun = true;
         self.value = match best {
-            Ok(play) => {
-                self.position = self.position.after(play);
+            Ok(mv) => {
+                self.position = self.position.after(mv);
                 self.value.after_best_move()
             }
             Err(_) => Value::Draw,

@@ -10,9 +10,10 @@ use std::path::{Path, PathBuf};
 
 use self::{cache::BlockCache, catalogue::Catalogue};
 pub(crate) use self::{catalogue::OpenTable, moves::Window, stored::Stored};
-pub use self::{line::Line, moves::RankedMove};
+pub use self::{catalogue::TableInfo, line::Line, moves::RankedMove};
 use crate::{
     Clock, Error, Ladder, Material, Records, Result, Rule, TablePosition, Value, format::Source,
+    ladder::last_clock_where,
 };
 
 /// A set of tables of one [`Rule`], each opened on first use. Share one between threads.
@@ -22,16 +23,6 @@ use crate::{
 pub struct Tablebase {
     catalogue: Catalogue,
     cache: BlockCache,
-}
-
-/// An installed table.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct TableInfo {
-    /// What it is a table of.
-    pub material: Material,
-    /// Its file, or `None` if it is part of the program.
-    pub path: Option<PathBuf>,
 }
 
 impl Default for Tablebase {
@@ -130,6 +121,15 @@ impl Tablebase {
     /// A position's value at every clock.
     pub fn ladder(&self, position: &impl TablePosition) -> Result<Ladder> {
         Ladder::try_from_fn(self.rule(), |clock| self.probe_at(position, clock))
+    }
+
+    /// The last clock at which a side still mates; `None` for a draw at clock 0, or with no rule.
+    pub fn last_decisive_clock(&self, position: &impl TablePosition) -> Result<Option<Clock>> {
+        let is_decisive = |clock| Ok(self.probe_at(position, clock)? != Value::Draw);
+        match (self.rule().limit(), is_decisive(Clock::ZERO)?) {
+            (Some(limit), true) => last_clock_where(0, limit.plies(), is_decisive).map(Some),
+            _ => Ok(None),
+        }
     }
 
     /// Whether a table that holds this position is installed. It opens no file.

@@ -22,12 +22,12 @@ impl Tablebase {
     pub fn ranked_moves(&self, position: &impl TablePosition) -> Result<Vec<RankedMove>> {
         self.require_table(position)?;
         let mut ranked = Vec::new();
-        for play in position.moves() {
+        for mv in position.moves() {
             let value = match self.rule().budget(position.clock()) {
                 0 => Value::Draw,
-                budget => self.move_value(position, play, budget, Window::FULL)?,
+                budget => self.move_value(position, mv, budget, Window::FULL)?,
             };
-            ranked.push(RankedMove { play, value });
+            ranked.push(RankedMove { play: mv, value });
         }
         ranked.sort_by_key(|ranked| (Reverse(ranked.value), tie_break(ranked.play, ranked.value)));
         Ok(ranked)
@@ -62,10 +62,10 @@ impl Tablebase {
         }
         // A mate in one would have been settled, so every quiet move draws.
         let mut moves = position.moves();
-        if moves.iter().any(|play| !play.is_zeroing()) {
+        if moves.iter().any(|mv| !mv.is_zeroing()) {
             window.floor = window.floor.max(Value::Draw);
         }
-        moves.retain(|play| play.is_zeroing());
+        moves.retain(|mv| mv.is_zeroing());
         self.best_of(position, &moves, budget, window)
     }
 
@@ -90,11 +90,11 @@ impl Tablebase {
         budget: u8,
         mut window: Window,
     ) -> Result<Value> {
-        for &play in moves {
+        for &mv in moves {
             if window.floor >= window.ceiling {
                 break;
             }
-            window.floor = window.floor.max(self.move_value(position, play, budget, window)?);
+            window.floor = window.floor.max(self.move_value(position, mv, budget, window)?);
         }
         Ok(window.floor)
     }
@@ -102,17 +102,17 @@ impl Tablebase {
     pub(super) fn move_value(
         &self,
         position: &impl TablePosition,
-        play: Move,
+        mv: Move,
         budget: u8,
         window: Window,
     ) -> Result<Value> {
         let rule = self.rule();
-        let budget = if play.is_zeroing() { rule.fresh_budget() } else { rule.spend(budget) };
+        let budget = if mv.is_zeroing() { rule.fresh_budget() } else { rule.spend(budget) };
         let window = Window {
             floor: window.ceiling.after_best_move(),
             ceiling: window.floor.after_best_move(),
         };
-        Ok(self.value(&position.after(play), budget, window)?.for_last_mover())
+        Ok(self.value(&position.after(mv), budget, window)?.for_last_mover())
     }
 }
 
@@ -148,6 +148,6 @@ impl Window {
 }
 
 /// Among equal moves the winner resets the clock, and the others let it run.
-pub(super) fn tie_break(play: Move, value: Value) -> bool {
-    play.is_zeroing() != (value.outcome() == Outcome::Win)
+pub(super) fn tie_break(mv: Move, value: Value) -> bool {
+    mv.is_zeroing() != (value.outcome() == Outcome::Win)
 }

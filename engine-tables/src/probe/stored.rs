@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     Error, Material, Result, TablePosition, Value,
-    format::{FRESH_ROWS, LEAST_BUDGET},
+    format::LEAST_BUDGET,
     index::{Men, Side},
     material::Force,
     row::NO_MATE,
@@ -87,7 +87,7 @@ impl Tablebase {
             let Some(block) = self.cache.fresh(address)? else {
                 continue;
             };
-            let cell = block.rows[row % FRESH_ROWS].0[lane];
+            let cell = block.cell(row, lane);
             if cell != NO_MATE {
                 let fresh = turn.value(cell);
                 // A mate that fits in the budget cannot be hindered by the clock.

@@ -185,7 +185,7 @@ impl<'a> Attack<'a> {
             men,
             sheet,
             #[inline(always)]
-            |step| least = least.min(previous.only_row(simd, step.sheet).unfolded(step.symmetry)),
+            |step| least = least.min(step.symmetry.unfold(previous.only_row(simd, step.sheet))),
         );
         scratch.offers.offer(0, least);
     }
@@ -218,7 +218,7 @@ impl<'a> Attack<'a> {
                 let blocked = blocking.intersects(place.defenders);
                 let offset = offsets[place.offset as usize] as usize;
                 let offset = std::hint::select_unpredictable(blocked, spare, offset);
-                scratch.offers.offer(offset, row.load(simd).unfolded(step.symmetry));
+                scratch.offers.offer(offset, step.symmetry.unfold(row.load(simd)));
             }
         }
     }

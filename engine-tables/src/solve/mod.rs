@@ -10,6 +10,7 @@
 //! step of that position's ladder. Without a rule the budget grows until nothing falls.
 
 mod attack;
+mod children;
 mod defence;
 mod derive;
 mod exits;
@@ -27,8 +28,9 @@ use fearless_simd::Level;
 
 pub(crate) use self::{
     attack::clear_wins,
+    children::Finished,
     derive::derive,
-    exits::{Exits, Finished},
+    exits::Exits,
     journal::{Link, Log},
     solver::{Logbook, Solution, Solver},
 };

@@ -3,7 +3,7 @@
 use fearless_simd::{prelude::*, u8x64};
 use shakmaty::{Bitboard, Color, Rank, Square, attacks};
 
-use super::exits::{Child, Children};
+use super::children::{Child, Children};
 use crate::{
     Result,
     index::{Men, Side, Slice, piece_attacks},

@@ -7,6 +7,11 @@
 mod positions;
 mod worth;
 
+use std::{
+    ops::ControlFlow,
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+};
+
 use rayon::prelude::*;
 use shakmaty::{Chess, Move};
 
@@ -19,6 +24,9 @@ use crate::{
     format::LEAST_BUDGET,
     probe::{OpenTable, Window},
 };
+
+/// So many placements are gone through between two reports of progress.
+const RUN: u64 = 256;
 
 /// Which positions of a table to check.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,15 +47,32 @@ impl Tablebase {
     /// Checks a table's checksums, and then its ladders against their children's, on all cores.
     /// Returns how many positions it checked. A cache that holds the whole table makes it fast.
     pub fn verify(&self, material: Material, coverage: Coverage) -> Result<u64> {
-        self.check_checksums(material)?;
+        self.verify_with(material, coverage, |_, _| ControlFlow::Continue(()))
+    }
+
+    /// Like [`Tablebase::verify`], but its threads tell `progress` how much of the work is done,
+    /// and how much there is. When that breaks, it ends with [`Error::Cancelled`].
+    pub fn verify_with(
+        &self,
+        material: Material,
+        coverage: Coverage,
+        progress: impl Fn(u64, u64) -> ControlFlow<()> + Sync,
+    ) -> Result<u64> {
+        let progress = &|done, all| progress(done, all).continue_value().ok_or(Error::Cancelled);
         let table = self.open(material)?;
+        table.file.check_blocks_while(|| progress(0, 1))?;
         match material.has_commoner() {
-            true => self.check_all::<CommonerPosition>(table, coverage),
-            false => self.check_all::<Chess>(table, coverage),
+            true => self.check_all::<CommonerPosition>(table, coverage, progress),
+            false => self.check_all::<Chess>(table, coverage, progress),
         }
     }
 
-    fn check_all<P: Placeable>(&self, table: OpenTable, coverage: Coverage) -> Result<u64> {
+    fn check_all<P: Placeable>(
+        &self,
+        table: OpenTable,
+        coverage: Coverage,
+        progress: &(dyn Fn(u64, u64) -> Result<()> + Sync),
+    ) -> Result<u64> {
         let check = |position: P| {
             let checked = match self.rule() {
                 Rule::Fifty => self.check::<101>(table, &position),
@@ -57,12 +82,23 @@ impl Tablebase {
             checked.map(|()| 1)
         };
         let placements = Placements::new(table.file.info.material, table.file.info.stored);
-        match coverage {
-            Coverage::Sample { positions, seed } => {
-                placements.sample(positions, seed).map(check).sum()
-            }
-            Coverage::Full => placements.all().map(check).sum(),
-        }
+        let sample = match coverage {
+            Coverage::Sample { positions, seed } => Some(placements.sample::<P>(positions, seed)),
+            Coverage::Full => None,
+        };
+        let all = sample.as_ref().map_or(placements.count(), |sample| sample.len() as u64);
+        let done = AtomicU64::new(0);
+        let check_run = |run: u64| {
+            let run = run * RUN..all.min((run + 1) * RUN);
+            let length = run.end - run.start;
+            let position = |at| match &sample {
+                Some(sample) => placements.position(sample[at as usize]),
+                None => placements.stored_position(at),
+            };
+            let checked = run.filter_map(position).map(check).sum::<Result<u64>>()?;
+            progress(done.fetch_add(length, Relaxed) + length, all).map(|()| checked)
+        };
+        (0..all.div_ceil(RUN)).into_par_iter().map(check_run).sum()
     }
 
     /// No move may be worth more than the ladder claims, and at each clock one must be worth that.
@@ -75,9 +111,9 @@ impl Tablebase {
         let moves = position.moves();
         let mut best = Worth::before_any_move(position, moves.is_empty());
         let mut refutation = None;
-        for play in moves {
+        for mv in moves {
             let beside = Beside { claim: &claim, best: &best, refutation: &mut refutation };
-            let worth = self.move_worth(position, play, Some(beside))?;
+            let worth = self.move_worth(position, mv, Some(beside))?;
             best.raise(&worth);
         }
         let wrong_at = |budget: usize| {
@@ -113,13 +149,13 @@ impl Tablebase {
     fn move_worth<const BUDGETS: usize>(
         &self,
         position: &impl TablePosition,
-        play: Move,
+        mv: Move,
         mut beside: Option<Beside<BUDGETS>>,
     ) -> Result<Worth<BUDGETS>> {
-        let child = position.after(play);
-        let for_mover = |reply: &Worth<BUDGETS>| reply.for_last_mover(play.is_zeroing());
+        let child = position.after(mv);
+        let for_mover = |reply: &Worth<BUDGETS>| reply.for_last_mover(mv.is_zeroing());
         if let Some(stored) = self.stored(&child)? {
-            return Ok(match play.is_zeroing() {
+            return Ok(match mv.is_zeroing() {
                 true => for_mover(&Worth::constant(stored.fresh)),
                 false => for_mover(&Worth::stored(&stored, &child)?),
             });

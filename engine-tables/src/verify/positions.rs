@@ -1,6 +1,5 @@
 //! The legal positions of a table, found without the index.
 
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use shakmaty::{Bitboard, Board, CastlingMode, Chess, Color, PositionError, Setup, Square};
 
@@ -45,13 +44,10 @@ impl Placements {
         Placements { material, turn, men }
     }
 
-    /// One position for each cell that a file stores, at least.
-    pub fn all<P: Placeable>(&self) -> impl ParallelIterator<Item = P> {
-        let wanted = |&placement: &u64| self.is_ordered(placement) && self.is_folded(placement);
-        (0..self.count())
-            .into_par_iter()
-            .filter(wanted)
-            .filter_map(|placement| self.position(placement))
+    /// Over all placements, one position for each cell that a file stores, at least.
+    pub fn stored_position<P: Placeable>(&self, placement: u64) -> Option<P> {
+        (self.is_ordered(placement) && self.is_folded(placement))
+            .then(|| self.position(placement))?
     }
 
     /// Like men stand in one order.
@@ -80,7 +76,7 @@ impl Placements {
 
     /// Random placements, each with the black king all along two ranks. Positions that close share
     /// their blocks, which makes checking them several times faster.
-    pub fn sample<P: Placeable>(&self, count: usize, seed: u64) -> impl ParallelIterator<Item = P> {
+    pub fn sample<P: Placeable>(&self, count: usize, seed: u64) -> Vec<u64> {
         const KING_SQUARES: u64 = 16;
         let black_king = 6 * (self.men.len() - self.material.pawns() - 2);
         let first_of = |placement: u64| placement & !((KING_SQUARES - 1) << black_king);
@@ -96,10 +92,10 @@ impl Placements {
         }
         placements.truncate(count);
         placements.sort_by_key(|&placement| first_of(placement));
-        placements.into_par_iter().filter_map(|placement| self.position(placement))
+        placements
     }
 
-    fn count(&self) -> u64 {
+    pub fn count(&self) -> u64 {
         1 << (6 * self.men.len())
     }
 
@@ -107,7 +103,7 @@ impl Placements {
         Square::new((placement >> (6 * (self.men.len() - 1 - man))) as u32 % 64)
     }
 
-    fn position<P: Placeable>(&self, placement: u64) -> Option<P> {
+    pub fn position<P: Placeable>(&self, placement: u64) -> Option<P> {
         let (mut board, mut commoners) = (Board::empty(), Bitboard::EMPTY);
         for (man, &(color, kind)) in self.men.iter().enumerate() {
             let square = self.square(placement, man);

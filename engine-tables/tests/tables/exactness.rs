@@ -85,6 +85,22 @@ fn the_verifier_accepts_every_table() {
 }
 
 #[test]
+fn the_verifier_tells_its_progress_and_can_be_cancelled() {
+    use std::{ops::ControlFlow, sync::Mutex};
+    let (material, most) = ("KRvK".parse().unwrap(), Mutex::new((0, 0)));
+    let whole = TABLES.verify_with(material, Coverage::Full, |done, all| {
+        let mut most = most.lock().unwrap();
+        *most = (done, all).max(*most);
+        ControlFlow::Continue(())
+    });
+    assert!(whole.is_ok() && *most.lock().unwrap() == (64 * 64 * 64, 64 * 64 * 64));
+    let until_half =
+        |done, all| if 2 * done < all { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+    let cancelled = TABLES.verify_with(material, Coverage::Full, until_half);
+    assert!(matches!(cancelled, Err(clockmate_tables::Error::Cancelled)));
+}
+
+#[test]
 fn the_longest_mates_are_the_published_ones() {
     for (name, moves) in [
         ("KQvK", 10),

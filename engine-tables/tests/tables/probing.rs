@@ -55,12 +55,12 @@ fn a_line_begins_with_the_best_move_and_mates_in_time() {
         let line: Vec<_> = TABLES.line(&position).unwrap().map(Result::unwrap).collect();
         assert_eq!(Some(line.len() as u32), TABLES.probe(&position).unwrap().plies(), "{fen}");
         assert_eq!(line[0], TABLES.ranked_moves(&position).unwrap()[0].play, "{fen}");
-        for play in line {
+        for mv in line {
             let ranked = TABLES.ranked_moves(&position).unwrap();
-            let played = ranked.iter().find(|ranked| ranked.play == play).unwrap();
+            let played = ranked.iter().find(|ranked| ranked.play == mv).unwrap();
             assert_eq!([played.value, ranked[0].value], [TABLES.probe(&position).unwrap(); 2]);
             assert!(position.halfmoves() < 100);
-            position = position.play(play).unwrap();
+            position = position.play(mv).unwrap();
         }
         assert!(position.is_checkmate());
     }

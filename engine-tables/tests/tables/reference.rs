@@ -76,10 +76,10 @@ impl<F: Fn(Sample) + Sync> Reference<F> {
                 } else if position.is_check() {
                     (scores[number], floors[number]) = (-MATE, -MATE);
                 }
-                for play in moves {
+                for mv in moves {
                     let mut child = position.clone();
-                    child.play_unchecked(play);
-                    if play.is_zeroing() {
+                    child.play_unchecked(mv);
+                    if mv.is_zeroing() {
                         floors[number] = floors[number].max(a_ply_earlier(self.score(&child, 0)));
                     } else {
                         children

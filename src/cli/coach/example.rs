@@ -42,8 +42,8 @@ pub fn print(example: &Example, json: bool, pgn: bool) -> Result<()> {
 pub fn as_json(example: &Example) -> Value {
     let mut position = example.start.clone();
     let describe = |told: &Told| {
-        let san = pgn::san(&position, told.play);
-        position.play_unchecked(told.play);
+        let san = pgn::san(&position, told.mv);
+        position.play_unchecked(told.mv);
         let by = match told.reason {
             Some(Reason::Rule(_)) => "rule",
             Some(Reason::Clock(_)) => "clock",
@@ -51,7 +51,7 @@ pub fn as_json(example: &Example) -> Value {
             None => "defence",
         };
         let rule = told.reason.and_then(Reason::rule);
-        json!({ "uci": analysis::uci(told.play), "san": san, "by": by, "rule": rule, "comment": told.comment })
+        json!({ "uci": analysis::uci(told.mv), "san": san, "by": by, "rule": rule, "comment": told.comment })
     };
     let moves: Vec<Value> = example.moves.iter().map(describe).collect();
     let result = if position.is_checkmate() { "mate" } else { "unfinished" };

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::example;
 use crate::{
     cli::{diagram, paragraph, print_json},
-    coach::{Coach, INTRODUCTION, PHASES},
+    coach::{CHAPTERS, Coach, INTRODUCTION},
     pgn,
 };
 
@@ -17,7 +17,7 @@ pub fn print(coach: &Coach, json: bool) -> Result<()> {
     if !json {
         writeln!(out, "THE BISHOP AND KNIGHT MATE\n\n{}", paragraph(INTRODUCTION, ""))?;
     }
-    for (number, phase) in (1..).zip(&PHASES) {
+    for (number, phase) in (1..).zip(&CHAPTERS) {
         if !json {
             writeln!(
                 out,

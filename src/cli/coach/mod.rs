@@ -6,12 +6,13 @@ mod measure;
 mod session;
 
 use anyhow::Result;
-use clap::{ArgGroup, value_parser};
+use clap::{ArgGroup, ValueEnum, builder::PossibleValue, value_parser};
 
 use super::Shared;
 use crate::{
-    coach::{Coach, Difficulty, Style},
-    fen, installed,
+    coach::{Coach, Difficulty, Method, Series},
+    fen,
+    system::installed,
 };
 
 #[derive(clap::Args)]
@@ -30,7 +31,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N", conflicts_with = "lessons")]
     clock: Option<u32>,
     /// How many moves ahead a goal may lie, from 1 to 4
-    #[arg(long, value_name = "N", default_value_t = Style::USUAL.level, value_parser = level_parser())]
+    #[arg(long, value_name = "N", default_value_t = Method::USUAL.level, value_parser = level_parser())]
     level: u8,
     /// Follow the rules as published, without our repairs
     #[arg(long)]
@@ -49,24 +50,40 @@ pub struct Arguments {
     measure: Option<u32>,
 }
 
+impl ValueEnum for Difficulty {
+    fn value_variants<'a>() -> &'a [Difficulty] {
+        &[Difficulty::Easy, Difficulty::Medium, Difficulty::Hard, Difficulty::Any]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let (name, help) = match self {
+            Difficulty::Easy => ("easy", "Mate in 4 to 10"),
+            Difficulty::Medium => ("medium", "Mate in 11 to 20"),
+            Difficulty::Hard => ("hard", "Mate in 21 to 33"),
+            Difficulty::Any => ("any", "Any win"),
+        };
+        Some(PossibleValue::new(name).help(help))
+    }
+}
+
 fn level_parser() -> impl clap::builder::TypedValueParser<Value = u8> {
-    value_parser!(u8).range(i64::from(*Style::LEVELS.start())..=i64::from(*Style::LEVELS.end()))
+    value_parser!(u8).range(i64::from(*Method::LEVELS.start())..=i64::from(*Method::LEVELS.end()))
 }
 
 pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
-    let style = Style { level: arguments.level, as_published: arguments.published };
-    let coach = Coach { tables: &installed::built_in(), style };
+    let method = Method { level: arguments.level, as_published: arguments.published };
+    let coach = Coach { tables: &installed::built_in(), method };
     if arguments.lessons {
         return lessons::print(&coach, shared.json);
     }
     if let Some(games) = arguments.measure {
-        let trial = measure::Trial {
+        let series = Series {
             games,
             difficulty: arguments.difficulty.unwrap_or(Difficulty::Any),
             seed: arguments.seed.unwrap_or(1),
             clock: arguments.clock.unwrap_or(0),
         };
-        return measure::print(&coach, &trial, shared.json);
+        return measure::print(&coach, &series, shared.json);
     }
     let mut start = match arguments.fen.is_empty() {
         true => {

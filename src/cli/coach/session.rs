@@ -11,7 +11,7 @@ use crate::{
     cli::{diagram, paragraph, print_json},
     coach::Coach,
     fen,
-    lines::{Lines, excerpt},
+    files::lines::{Lines, excerpt},
     pgn,
 };
 
@@ -69,16 +69,16 @@ impl Session<'_> {
         if self.practice.ending().is_some() {
             return self.say(&["The game is over; back takes a move back.".to_owned()]);
         }
-        let play = match pgn::typed_move(self.practice.position(), text) {
-            Ok(Some(play)) => play,
+        let mv = match pgn::typed_move(self.practice.position(), text) {
+            Ok(Some(mv)) => mv,
             Ok(None) => {
                 return self
                     .say(&[format!("{} is no move; help lists the commands.", excerpt(text))]);
             }
             Err(cause) => return self.say(&[format!("{cause}; help lists the commands.")]),
         };
-        let judgement = self.practice.judge(play)?;
-        self.practice.play(play)?;
+        let judgement = self.practice.judge(mv)?;
+        self.practice.play(mv)?;
         self.hints_given = 0;
         self.show(Some(judgement))
     }

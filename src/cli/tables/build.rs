@@ -16,7 +16,7 @@ use super::{Wanted, name_width};
 use crate::{
     analysis::words,
     cli::{Shared, print_json, tell},
-    machine,
+    system::machine,
 };
 
 #[derive(clap::Args)]

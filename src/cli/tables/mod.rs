@@ -14,14 +14,14 @@ use super::Shared;
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(subcommand)]
-    command: Command,
+    command: TablesCommand,
     /// The rule that the tables are solved under: 50, 75, or none for plain distance to mate
     #[arg(long, global = true, default_value_t)]
     rule: Rule,
 }
 
 #[derive(clap::Subcommand)]
-enum Command {
+enum TablesCommand {
     /// Show what tables depend on, and about what each takes to build
     Plan(plan::Arguments),
     /// Build tables, and all that they depend on
@@ -36,11 +36,11 @@ enum Command {
 
 pub fn run(&Arguments { ref command, rule }: &Arguments, shared: &Shared) -> Result<()> {
     match command {
-        Command::Plan(arguments) => plan::run(arguments, rule, shared),
-        Command::Build(arguments) => build::run(arguments, rule, shared),
-        Command::List => list::run(rule, shared),
-        Command::Verify(arguments) => verify::run(arguments, rule, shared),
-        Command::Records(arguments) => records::run(arguments, rule, shared),
+        TablesCommand::Plan(arguments) => plan::run(arguments, rule, shared),
+        TablesCommand::Build(arguments) => build::run(arguments, rule, shared),
+        TablesCommand::List => list::run(rule, shared),
+        TablesCommand::Verify(arguments) => verify::run(arguments, rule, shared),
+        TablesCommand::Records(arguments) => records::run(arguments, rule, shared),
     }
 }
 

@@ -1,9 +1,7 @@
 //! `clockmate tables plan`.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
     io::{self, Write},
-    path::Path,
     time::Duration,
 };
 
@@ -14,9 +12,12 @@ use serde_json::json;
 
 use super::{Wanted, name_width};
 use crate::{
-    analysis::words,
+    analysis::{
+        forecast::{self, Forecast},
+        words::{self, duration},
+    },
     cli::{Shared, print_json},
-    machine,
+    system::machine,
 };
 
 #[derive(clap::Args)]
@@ -28,34 +29,19 @@ pub struct Arguments {
     nodes: Option<u32>,
 }
 
-struct Job {
-    estimate: Estimate,
-    /// Its file is there. A build checks it; this does not.
-    is_built: bool,
-    time: Duration,
-}
-
 pub fn run(arguments: &Arguments, rule: Rule, shared: &Shared) -> Result<()> {
     let out = &mut io::stdout().lock();
     let threads = arguments.wanted.threads.map_or_else(machine::cores, u32::from);
     let folders = shared.folders();
-    let is_in = |folder: &Path, material| folder.join(rule.file_name(material)).exists();
-    let materials: BTreeSet<Material> =
-        arguments.wanted.materials().into_iter().flat_map(Material::with_dependencies).collect();
-    let job = |material| {
-        let estimate = Estimate::of(material);
-        Job {
-            estimate,
-            is_built: folders.first().is_some_and(|folder| is_in(folder, material)),
-            time: estimate.time() / threads,
-        }
+    let is_built = |material| {
+        folders.first().is_some_and(|folder| folder.join(rule.file_name(material)).exists())
     };
-    let jobs: Vec<Job> = materials.into_iter().map(job).collect();
+    let jobs = forecast::of(&arguments.wanted.materials(), threads, is_built);
     if !shared.json {
         print_graph(out, &jobs)?;
         return Ok(print_totals(out, &jobs, threads, arguments.nodes)?);
     }
-    jobs.iter().try_for_each(|Job { estimate, is_built, time }| {
+    jobs.iter().try_for_each(|Forecast { estimate, is_built, time }| {
         let line = json!({
             "material": estimate.material.to_string(),
             "file": rule.file_name(estimate.material),
@@ -75,11 +61,11 @@ fn needs(material: Material) -> Vec<String> {
     material.dependencies().iter().map(Material::to_string).collect()
 }
 
-fn print_graph(out: &mut impl Write, jobs: &[Job]) -> io::Result<()> {
+fn print_graph(out: &mut impl Write, jobs: &[Forecast]) -> io::Result<()> {
     let width = name_width(jobs.iter().map(|job| job.estimate.material));
     writeln!(out, "{:<width$}{:>10}{:>12}{:>12}  Needs", "Table", "Time", "Memory", "Disk")?;
-    for Job { estimate: Estimate { material, memory, disk, .. }, is_built, time } in jobs {
-        let time = if *is_built { "built".to_owned() } else { roughly(*time) };
+    for Forecast { estimate: Estimate { material, memory, disk, .. }, is_built, time } in jobs {
+        let time = if *is_built { "built".to_owned() } else { duration(*time) };
         let [memory, disk] = [memory, disk].map(|&bytes| HumanBytes(bytes).to_string());
         let row = format!(
             "{material:<width$}{time:>10}{memory:>12}{disk:>12}  {}",
@@ -92,7 +78,7 @@ fn print_graph(out: &mut impl Write, jobs: &[Job]) -> io::Result<()> {
 
 fn print_totals(
     out: &mut impl Write,
-    jobs: &[Job],
+    jobs: &[Forecast],
     threads: u32,
     nodes: Option<u32>,
 ) -> io::Result<()> {
@@ -102,47 +88,20 @@ fn print_totals(
         out,
         "\n{} to build: about {} on {}, {} of disk, and up to {} of memory",
         words::count(left().count(), "table", "tables"),
-        roughly(total),
+        duration(total),
         words::count(threads, "thread", "threads"),
         HumanBytes(left().map(|job| job.estimate.disk).sum()),
         HumanBytes(left().map(|job| job.estimate.memory).max().unwrap_or(0)),
     )?;
     if let Some(nodes) = nodes {
-        // Graham's bounds hold for any scheduler that leaves no machine idle while a job is ready.
-        let chain = longest_chain(left());
-        let (least, most) = (chain.max(total / nodes), chain + (total - chain) / nodes);
+        let (least, most) = forecast::on_cluster(jobs, nodes);
         writeln!(
             out,
             "On {}: between {} and {}",
             words::count(nodes, "such machine", "such machines"),
-            roughly(least),
-            roughly(most)
+            duration(least),
+            duration(most)
         )?;
     }
     Ok(())
-}
-
-/// The jobs are in order.
-fn longest_chain<'a>(jobs: impl Iterator<Item = &'a Job>) -> Duration {
-    let mut ends = BTreeMap::<Material, Duration>::new();
-    for job in jobs {
-        let start = job
-            .estimate
-            .material
-            .dependencies()
-            .iter()
-            .filter_map(|needed| ends.get(needed).copied())
-            .max();
-        ends.insert(job.estimate.material, start.unwrap_or_default() + job.time);
-    }
-    ends.into_values().max().unwrap_or_default()
-}
-
-fn roughly(time: Duration) -> String {
-    match time.as_secs_f64() {
-        seconds @ ..100.0 => format!("{seconds:.1} s"),
-        seconds @ ..6_000.0 => format!("{:.1} min", seconds / 60.0),
-        seconds @ ..360_000.0 => format!("{:.1} h", seconds / 3_600.0),
-        seconds => format!("{:.0} days", seconds / 86_400.0),
-    }
 }

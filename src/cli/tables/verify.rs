@@ -1,19 +1,26 @@
 //! `clockmate tables verify`.
 
-use std::io::{self, Write};
+use std::{
+    io::{self, Write},
+    ops::ControlFlow,
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+};
 
-use anyhow::{Result, ensure};
-use clockmate_tables::{Coverage, Material, Rule};
+use anyhow::{Result, bail, ensure};
+use clockmate_tables::{Coverage, Error, Material, Rule};
+use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use crate::{
     analysis::explain,
     cli::{Shared, print_json, tell},
-    machine,
+    system::machine,
 };
 
 /// A position's grandchildren lie all over its table, so the cache should hold most of one.
 const CACHE_BYTES: u64 = 6 << 30;
+
+static IS_CANCELLED: AtomicBool = AtomicBool::new(false);
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -46,10 +53,38 @@ pub fn run(arguments: &Arguments, rule: Rule, shared: &Shared) -> Result<()> {
     }
 
     let (mut failed, width) = (0, super::name_width(materials.iter().copied()));
-    for &material in &materials {
+    // A second Ctrl-C does not wait for the threads.
+    ctrlc::set_handler(|| {
+        if IS_CANCELLED.swap(true, Relaxed) {
+            std::process::exit(1);
+        }
+    })?;
+    let style =
+        ProgressStyle::with_template("{prefix} {wide_bar} {percent:>3}%  about {eta} left")?;
+    for (finished, &material) in materials.iter().enumerate() {
         tables.set_cache_bytes(usize::try_from(cache_bytes).unwrap_or(usize::MAX));
         let name = material.to_string();
-        match tables.verify(material, coverage).map_err(|error| explain(&tables, &error)) {
+        let prefix = format!("{name}, {} of {}", finished + 1, materials.len());
+        let bar = ProgressBar::new(1).with_style(style.clone()).with_prefix(prefix);
+        let verified = tables.verify_with(material, coverage, |done, all| {
+            if bar.length() != Some(all) {
+                bar.set_length(all);
+            }
+            bar.set_position(done);
+            if IS_CANCELLED.load(Relaxed) {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        });
+        bar.finish_and_clear();
+        if let Err(Error::Cancelled) = verified {
+            bail!(
+                "cancelled in {name}: {finished} of {} tables were checked, and {failed} of them failed",
+                materials.len()
+            );
+        }
+        match verified.map_err(|error| explain(&tables, &error)) {
             Ok(positions) if shared.json => {
                 print_json(out, &json!({ "material": name, "positions": positions }))?
             }

@@ -3,9 +3,7 @@
 //! 1. Nothing is minimised: every move that forces the goal serves it.
 //! 2. Of those, the one is chosen that leaves least to do.
 
-#[cfg(test)]
-mod fitting;
-mod measures;
+pub mod measures;
 mod weights;
 
 use self::measures::{MEASURES, VALUES, measure};
@@ -37,6 +35,6 @@ pub fn most_promising(choices: &[Men], earlier: &[Men], weights: &Weights) -> Op
     ranked.into_iter().take(SHORTLIST).min_by_key(|&after| outlook(after, MOVES_AHEAD))
 }
 
-fn left_to_do(men: Men, weights: &Weights) -> Cost {
+pub fn left_to_do(men: Men, weights: &Weights) -> Cost {
     measure(men).into_iter().zip(weights).map(|(value, weights)| weights[value]).sum()
 }

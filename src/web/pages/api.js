@@ -35,11 +35,14 @@ export const view = async (fen) => (await request(withFen("/api/position", fen))
 /** @type {(fen: string) => Promise<Step | null>} */
 export const reply = async (fen) => (await request(withFen("/api/reply", fen))).json();
 
-/** @type {(pgn: Blob) => Promise<GameReview[]>} */
-export const review = async (pgn) => (await request("/api/review", pgn)).json();
+/** @type {(path: string, upload: Upload) => Promise<Response>} */
+const post = (path, { bytes, ...about }) => request(`${path}?${new URLSearchParams(about)}`, bytes);
 
-/** @type {(pgn: Blob) => Promise<Blob>} */
-export const annotated = async (pgn) => (await request("/api/review.pgn", pgn)).blob();
+/** @type {(upload: Upload) => Promise<GameReview[]>} */
+export const review = async (upload) => (await post("/api/review", upload)).json();
+
+/** @type {(upload: Upload) => Promise<Blob>} */
+export const annotated = async (upload) => (await post("/api/review.pgn", upload)).blob();
 
 /** @type {() => Promise<TableEntry[]>} */
 export const tables = async () => (await request("/api/tables")).json();

@@ -7,14 +7,15 @@ import { LIMIT, inWords, withCode } from "./panels.js";
 import { Plot } from "./plot.js";
 
 const board = new Board(byId("board"));
-let source = new Blob();
+/** @type {Upload} */
+let source = { bytes: new Blob(), name: "", encoding: "" };
 /** @type {GameReview[]} */
 let games = [];
 /** @type {JudgedMove[]} */
 let moves = [];
 let current = 0;
 
-/** @param {Blob} pgn Its bytes go as they are, whatever the encoding. */
+/** @param {Upload} pgn */
 async function review(pgn) {
   games = await api.review(pgn);
   source = pgn;
@@ -139,14 +140,19 @@ async function download() {
   html("a", { href, download: "review.pgn" }).click();
 }
 
-onSubmit("pgn-form", () => review(new Blob([field("pgn").value])));
-byId("pgn").addEventListener("paste", () =>
-  setTimeout(reporting(() => review(new Blob([field("pgn").value])))),
-);
-byId("file").addEventListener(
-  "change",
-  reporting(() => review(field("file").files?.[0] ?? new Blob())),
-);
+function reviewText() {
+  return review({ bytes: new Blob([field("pgn").value]), name: "", encoding: "" });
+}
+
+async function reviewFile() {
+  const file = field("file").files?.[0];
+  if (file) await review({ bytes: file, name: file.name, encoding: field("encoding").value });
+}
+
+onSubmit("pgn-form", reviewText);
+byId("pgn").addEventListener("paste", () => setTimeout(reporting(reviewText)));
+byId("file").addEventListener("change", reporting(reviewFile));
+byId("encoding").addEventListener("change", reporting(reviewFile));
 byId("games").addEventListener("change", () => showGame(Number(field("games").value)));
 onClicks({
   back: () => select(current - 1),

@@ -105,3 +105,10 @@ interface Textbook {
   introduction: string;
   phases: { title: string; idea: string; lessons: Lesson[] }[];
 }
+
+interface Upload {
+  bytes: Blob;
+  /** A file's; empty for pasted text, as is the encoding. */
+  name: string;
+  encoding: string;
+}

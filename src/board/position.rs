@@ -1,0 +1,203 @@
+//! A position, and what can be read off it.
+
+use shakmaty::{
+    Bitboard, Board, ByColor, ByRole, CastlingMode, Chess, Color, File, Position as _,
+    PositionError, Role, Setup, Square, attacks,
+};
+
+use super::{
+    Man, Move, cannot_mate,
+    keys::{self, Key},
+};
+
+/// A legal position. A move is made on a copy.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Position {
+    /// By the role's number; at 0, every man.
+    roles: [Bitboard; 7],
+    colors: [Bitboard; 2],
+    squares: [Option<Role>; 64],
+    pub key: Key,
+    pub pawn_key: Key,
+    /// Of each colour's king and pieces.
+    pub piece_keys: [Key; 2],
+    pub checkers: Bitboard,
+    /// The mover's men that shield his king from a slider.
+    pub(super) pinned: Bitboard,
+    /// The rooks that may still castle.
+    pub castling: Bitboard,
+    pub clock: u32,
+    /// Only if the capture is legal.
+    pub(super) en_passant: Option<Square>,
+    pub turn: Color,
+}
+
+pub fn forward(color: Color, squares: Bitboard) -> Bitboard {
+    Bitboard(color.fold_wb(squares.0 << 8, squares.0 >> 8))
+}
+
+pub fn beside(squares: Bitboard) -> Bitboard {
+    (squares & !Bitboard::from_file(File::A)).shift(-1)
+        | (squares & !Bitboard::from_file(File::H)).shift(1)
+}
+
+impl Position {
+    pub fn of(position: &Chess) -> Position {
+        let (castling, en_passant) =
+            (position.castles().castling_rights(), position.legal_ep_square());
+        let mut pos = Position {
+            roles: [Bitboard::EMPTY; _],
+            colors: [Bitboard::EMPTY; _],
+            squares: [None; _],
+            key: keys::castling(castling)
+                ^ keys::en_passant(en_passant)
+                ^ position.turn().fold_wb(0, keys::TURN),
+            pawn_key: 0,
+            piece_keys: [0; _],
+            checkers: Bitboard::EMPTY,
+            pinned: Bitboard::EMPTY,
+            castling,
+            clock: position.halfmoves(),
+            en_passant,
+            turn: position.turn(),
+        };
+        for (square, piece) in position.board() {
+            pos.put(piece.color, piece.role, square);
+        }
+        pos.find_checks_and_pins();
+        pos
+    }
+
+    /// shakmaty's form, at move 1.
+    pub fn to_chess(&self) -> Option<Chess> {
+        let roles = ByRole::new_with(|role| self.by_role(role));
+        let colors = ByColor::new_with(|color| self.by_color(color));
+        let setup = Setup {
+            board: Board::try_from_bitboards(roles, colors).ok()?,
+            turn: self.turn,
+            castling_rights: self.castling,
+            ep_square: self.en_passant,
+            halfmoves: self.clock,
+            ..Setup::empty()
+        };
+        setup.position(CastlingMode::Chess960).or_else(PositionError::ignore_impossible_check).ok()
+    }
+
+    #[inline(always)]
+    pub(super) fn put(&mut self, color: Color, role: Role, square: Square) {
+        self.toggle(color, role, square);
+        self.squares[square as usize] = Some(role);
+    }
+
+    #[inline(always)]
+    pub(super) fn lift(&mut self, color: Color, role: Role, square: Square) {
+        self.toggle(color, role, square);
+        self.squares[square as usize] = None;
+    }
+
+    #[inline(always)]
+    fn toggle(&mut self, color: Color, role: Role, square: Square) {
+        self.roles[0].toggle(square);
+        self.roles[role as usize].toggle(square);
+        self.colors[color as usize].toggle(square);
+        let key = keys::man(color, role, square);
+        let pawn_key = if role == Role::Pawn { key } else { 0 };
+        self.key ^= key;
+        self.pawn_key ^= pawn_key;
+        self.piece_keys[color as usize] ^= key ^ pawn_key;
+    }
+
+    pub fn occupied(&self) -> Bitboard {
+        self.roles[0]
+    }
+
+    pub fn by_color(&self, color: Color) -> Bitboard {
+        self.colors[color as usize]
+    }
+
+    pub fn by_role(&self, role: Role) -> Bitboard {
+        self.roles[role as usize]
+    }
+
+    pub fn men(&self, color: Color, role: Role) -> Bitboard {
+        self.by_color(color) & self.by_role(role)
+    }
+
+    #[inline(always)]
+    pub fn all_men(&self) -> impl Iterator<Item = Man> {
+        self.occupied().into_iter().map(|square| {
+            let color = Color::from_white(self.by_color(Color::White).contains(square));
+            Man::new(color, self.role_at(square).unwrap_or(Role::Pawn), square)
+        })
+    }
+
+    /// All but king and pawns.
+    pub fn pieces(&self, color: Color) -> Bitboard {
+        self.by_color(color) & !self.by_role(Role::Pawn) & !self.by_role(Role::King)
+    }
+
+    pub fn diagonal_sliders(&self) -> Bitboard {
+        self.by_role(Role::Bishop) | self.by_role(Role::Queen)
+    }
+
+    pub fn straight_sliders(&self) -> Bitboard {
+        self.by_role(Role::Rook) | self.by_role(Role::Queen)
+    }
+
+    pub fn king(&self, color: Color) -> Square {
+        Square::new(self.men(color, Role::King).0.trailing_zeros() % 64)
+    }
+
+    pub fn pawn_and_king_key(&self) -> Key {
+        let king = |color| keys::man(color, Role::King, self.king(color));
+        self.pawn_key ^ king(Color::White) ^ king(Color::Black)
+    }
+
+    pub fn role_at(&self, square: Square) -> Option<Role> {
+        self.squares[square as usize]
+    }
+
+    pub fn is_check(&self) -> bool {
+        self.checkers.any()
+    }
+
+    pub fn pawn_attacks(&self, color: Color) -> Bitboard {
+        beside(forward(color, self.men(color, Role::Pawn)))
+    }
+
+    /// Of both colours, if only the `occupied` squares held men.
+    #[inline(always)]
+    pub fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
+        let pawns =
+            |color: Color| attacks::pawn_attacks(!color, square) & self.men(color, Role::Pawn);
+        let all = pawns(Color::White)
+            | pawns(Color::Black)
+            | attacks::knight_attacks(square) & self.by_role(Role::Knight)
+            | attacks::king_attacks(square) & self.by_role(Role::King)
+            | attacks::bishop_attacks(square, occupied) & self.diagonal_sliders()
+            | attacks::rook_attacks(square, occupied) & self.straight_sliders();
+        all & occupied
+    }
+
+    pub fn is_dead(&self) -> bool {
+        let men = self.occupied() & !self.by_role(Role::King);
+        cannot_mate(men, self.by_role(Role::Knight), self.by_role(Role::Bishop))
+    }
+
+    pub fn mover(&self, mv: Move) -> Role {
+        self.role_at(mv.from()).unwrap_or(Role::Pawn)
+    }
+
+    pub fn victim(&self, mv: Move) -> Option<Role> {
+        match mv {
+            _ if mv.is_castling() => None,
+            _ if mv.is_en_passant() => Some(Role::Pawn),
+            _ => self.role_at(mv.to()),
+        }
+    }
+
+    /// A capture, or a promotion to a queen.
+    pub fn is_noisy(&self, mv: Move) -> bool {
+        self.victim(mv).is_some() || mv.promotion() == Some(Role::Queen)
+    }
+}

@@ -1,0 +1,81 @@
+//! Static exchange evaluation: who comes out ahead when a square is fought over.
+
+use shakmaty::{Role, attacks};
+
+use super::{Move, Position};
+
+/// In centipawns, on about the evaluation's scale: futility pruning adds the two.
+fn worth(role: Role) -> i32 {
+    [0, 100, 400, 400, 625, 1200, 0][role as usize]
+}
+
+impl Position {
+    /// What the move takes, and what a pawn gains by promotion.
+    #[inline(always)]
+    pub fn gain(&self, mv: Move) -> i32 {
+        let promoted = mv.promotion().map_or(0, |role| worth(role) - worth(Role::Pawn));
+        self.victim(mv).map_or(0, worth) + promoted
+    }
+
+    /// Whether the mover wins so much if both sides go on taking while it pays. Pins are ignored.
+    #[inline(always)]
+    pub fn see_at_least(&self, mv: Move, threshold: i32) -> bool {
+        if mv.is_castling() {
+            return threshold <= 0;
+        }
+        // What the side that took last has beyond its needs, if the taking stops here.
+        let surplus = self.gain(mv) - threshold;
+        let exposed = worth(mv.promotion().unwrap_or(self.mover(mv)));
+        surplus >= 0 && (surplus >= exposed || self.keeps(mv, surplus, exposed))
+    }
+
+    /// Whether the exchange leaves any of the `surplus`, when a man worth `exposed` has moved.
+    fn keeps(&self, mv: Move, mut surplus: i32, mut exposed: i32) -> bool {
+        let (to, mut last) = (mv.to(), self.turn);
+        let mut occupied = self.occupied().without(mv.from());
+        let mut attackers = self.attackers(to, occupied);
+        loop {
+            let takers = attackers & self.by_color(!last);
+            let cheapest = Role::ALL.into_iter().find(|&r| takers.intersects(self.by_role(r)));
+            let Some(role) = cheapest else { break };
+            if role == Role::King && attackers.intersects(self.by_color(last)) {
+                break;
+            }
+            (surplus, exposed, last) = (exposed - surplus - 1, worth(role), !last);
+            if surplus >= exposed {
+                break;
+            }
+            occupied ^= (takers & self.by_role(role)).isolate_first();
+            attackers |= attacks::bishop_attacks(to, occupied) & self.diagonal_sliders()
+                | attacks::rook_attacks(to, occupied) & self.straight_sliders();
+            attackers &= occupied;
+        }
+        last == self.turn
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use shakmaty::uci::UciMove;
+
+    use super::*;
+
+    #[test]
+    fn exchanges_count_defenders_and_batteries() {
+        for (fen, mv, gain) in [
+            ("4k3/8/8/4p3/8/8/4R3/6K1 w", "e2e5", 100),
+            ("4k3/8/3p4/4p3/8/8/4R3/6K1 w", "e2e5", -525),
+            ("4r1k1/8/8/4p3/8/8/4R3/6K1 w", "e2e5", -525),
+            ("4r1k1/8/8/4p3/8/8/4R3/4R1K1 w", "e2e5", 100),
+            ("6k1/8/3p4/4n3/8/5N2/8/6K1 w", "f3e5", 0),
+            ("8/8/4k3/4p3/8/8/4R3/4R1K1 w", "e2e5", 100),
+            ("8/8/4k3/4p3/8/8/4R3/6K1 w", "e2e5", -525),
+            ("3r2k1/P7/8/8/8/8/8/6K1 w", "a7a8q", -100),
+        ] {
+            let position = crate::fen::parse(fen).unwrap();
+            let mv = Move::of(mv.parse::<UciMove>().unwrap().to_move(&position).unwrap());
+            let gains = |threshold| Position::of(&position).see_at_least(mv, threshold);
+            assert!(gains(gain) && !gains(gain + 1), "{fen}");
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! The attack on the enemy king.
+
+use shakmaty::{Bitboard, Color, File, Rank, Role, Square, attacks};
+
+use super::{Feature, Tally, reach::Reach};
+use crate::board::{Position, ahead};
+
+/// The nine squares round a king, moved in from the edge.
+#[inline(always)]
+pub fn zone(pos: &Position, color: Color) -> Bitboard {
+    let (file, rank) = pos.king(color).coords();
+    let centre =
+        Square::from_coords(file.clamp(File::B, File::G), rank.clamp(Rank::Second, Rank::Seventh));
+    attacks::king_attacks(centre).with(centre)
+}
+
+/// `color` attacks. Its pieces' bearing on the zone is counted with their mobility.
+#[inline(always)]
+pub fn count(pos: &Position, color: Color, [ours, theirs]: [&Reach; 2], tally: &mut impl Tally) {
+    let zone = zone(pos, !color);
+    let guarded_by_royals = theirs.by(Role::King) | theirs.by(Role::Queen);
+    let weak = ours.all & !theirs.twice & (!theirs.all | guarded_by_royals);
+    let safe = !theirs.all | weak & ours.twice;
+    tally.add(color, Feature::AttackBase, 0);
+    tally.add_if(color, Feature::AttackWithoutQueen, 0, pos.men(color, Role::Queen).is_empty());
+    tally.add_each(color, Feature::WeakNearKing, 0, weak & zone);
+
+    let lines = pos.checking_squares(color);
+    for (piece, role) in
+        [Role::Knight, Role::Bishop, Role::Rook, Role::Queen].into_iter().enumerate()
+    {
+        let checks = lines[role] & ours.by(role) & !pos.by_color(color);
+        tally.add_each(color, Feature::SafeCheck, piece, checks & safe);
+        tally.add_each(color, Feature::UnsafeCheck, piece, checks & !safe);
+    }
+    tally.add_each(color, Feature::KingExposure, 0, lines.queen & !pos.by_color(!color));
+
+    let camp = ahead(color, color.relative_rank(Rank::Third).into());
+    let wing = camp & (zone | ahead(color, zone) | ahead(!color, zone));
+    tally.add_each(color, Feature::KingWing, 0, wing & ours.all);
+    tally.add_each(color, Feature::KingWing, 1, wing & theirs.all);
+    tally.add_each(color, Feature::KingWing, 2, wing & ours.twice);
+    tally.add_if(color, Feature::KingGuardedByMinor, 0, zone.intersects(theirs.by(Role::Knight)));
+    tally.add_if(color, Feature::KingGuardedByMinor, 1, zone.intersects(theirs.by(Role::Bishop)));
+}

@@ -1,0 +1,110 @@
+//! A network's file. `docs/network.md` describes the bytes.
+
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::Path,
+    sync::{Arc, LazyLock},
+};
+
+use super::{
+    inputs::BUCKETS,
+    network::{Layers, Network, Overflow, Width},
+};
+use crate::{
+    eval::{OutcomeModel, Tapered},
+    files::FileError,
+};
+
+/// Then come the version and a line feed.
+pub const MAGIC: &[u8] = b"Clockmate network ";
+const VERSION: &str = "1";
+/// More than the widest network takes.
+const MOST_BYTES: u64 = 4 << 20;
+
+static BUILT_IN: LazyLock<Arc<Network>> = LazyLock::new(|| {
+    let network = Network::decode(include_bytes!("clockmate.nnue"));
+    Arc::new(network.expect("the tests load the built-in network"))
+});
+
+pub type NetworkError = FileError<NetworkFault>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum NetworkFault {
+    #[error("{0}")]
+    Io(#[from] io::Error),
+    #[error("not a Clockmate network")]
+    Foreign,
+    #[error("a network of format version {0}; this program reads version {VERSION}")]
+    Version(u32),
+    #[error("the network is damaged or cut short: its checksum is wrong")]
+    Checksum,
+    #[error("the network is damaged: its header does not fit its content")]
+    Shape,
+    #[error("{0}")]
+    Overflow(#[from] Overflow),
+}
+
+impl Network {
+    pub fn built_in() -> &'static Arc<Network> {
+        &BUILT_IN
+    }
+
+    pub fn read(path: &Path) -> Result<Network, NetworkError> {
+        let read = || {
+            // A pipe would keep the engine waiting.
+            if !path.metadata()?.is_file() {
+                return Err(NetworkFault::Foreign);
+            }
+            let mut bytes = Vec::new();
+            File::open(path)?.take(MOST_BYTES).read_to_end(&mut bytes)?;
+            Network::decode(&bytes)
+        };
+        read().map_err(|fault| FileError::new(path, fault))
+    }
+
+    pub fn encode(&self) -> Vec<u8> {
+        let (layers, OutcomeModel { margin, spread }) = (self.layers(), self.outcomes);
+        let head =
+            [layers.width.get() as i32].into_iter().chain(margin.parts()).chain(spread.parts());
+        let mut bytes = [MAGIC, VERSION.as_bytes(), b"\n"].concat();
+        bytes.extend(head.chain(layers.output_biases).flat_map(i32::to_le_bytes));
+        bytes.extend(layers.input.iter().chain(&layers.output).flat_map(|w| w.to_le_bytes()));
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes
+    }
+
+    fn decode(bytes: &[u8]) -> Result<Network, NetworkFault> {
+        let rest = bytes.strip_prefix(MAGIC).ok_or(NetworkFault::Foreign)?;
+        let line_end = rest.iter().position(|&byte| byte == b'\n').ok_or(NetworkFault::Checksum)?;
+        let version = String::from_utf8_lossy(&rest[..line_end]);
+        if version != VERSION {
+            return Err(version.parse().map_or(NetworkFault::Checksum, NetworkFault::Version));
+        }
+        let (body, &checksum) =
+            rest[line_end + 1..].split_last_chunk().ok_or(NetworkFault::Checksum)?;
+        if crc32fast::hash(&bytes[..bytes.len() - 4]) != u32::from_le_bytes(checksum) {
+            return Err(NetworkFault::Checksum);
+        }
+        let (layers, outcomes) = unpack(body).ok_or(NetworkFault::Shape)?;
+        Ok(Network::new(&layers, outcomes)?)
+    }
+}
+
+fn unpack(body: &[u8]) -> Option<(Layers, OutcomeModel)> {
+    const HEAD: usize = 5 + BUCKETS;
+    let (head, weights) = body.split_first_chunk::<{ 4 * HEAD }>()?;
+    let head: [i32; HEAD] = std::array::from_fn(|at| i32::from_le_bytes(head.as_chunks().0[at]));
+    let [width, a, b, c, d, output_biases @ ..] = head;
+    let width = Width::new(width.try_into().ok()?).ok()?;
+    let [inputs, outputs] = width.weights();
+    let is_sound = weights.len() == 2 * (inputs + outputs)
+        && [a, b, c, d].iter().all(|number| OutcomeModel::RANGE.contains(number));
+    is_sound.then(|| {
+        let mut input: Vec<_> =
+            weights.as_chunks().0.iter().copied().map(i16::from_le_bytes).collect();
+        let output = input.split_off(inputs);
+        let outcomes = OutcomeModel { margin: Tapered::new(a, b), spread: Tapered::new(c, d) };
+        (Layers { width, input, output, output_biases }, outcomes)
+    })
+}

@@ -1,0 +1,18 @@
+//! The NNUE: a quantised perspective network. `docs/network.md` describes it and its file.
+
+mod accumulators;
+mod file;
+mod inputs;
+mod kernels;
+mod network;
+mod scalar;
+
+pub use self::{
+    accumulators::Accumulators,
+    file::{MAGIC, NetworkError},
+    inputs::{BUCKETS, INPUTS, View, bucket},
+    network::{
+        ACTIVATION_ONE, Layers, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, Network, OUTPUT_ONE, Overflow,
+        Width,
+    },
+};

@@ -1,0 +1,66 @@
+//! What is searched less deeply.
+
+use std::sync::LazyLock;
+
+use super::{
+    node::{Node, NodeInfo, Query, Trial},
+    params::*,
+    stack::Stack,
+};
+use crate::{board::Move, eval::Centipawns};
+
+/// Natural logarithms, in hundredths.
+static LOGARITHMS: LazyLock<[i32; 64]> =
+    LazyLock::new(|| std::array::from_fn(|n| (100.0 * (n.max(1) as f64).ln()).round() as i32));
+
+/// The later a move comes, the less likely it is to be best. In parts of [`LMR_SCALE`].
+#[inline(always)]
+pub fn base_lmr(trial: &Trial, depth: Depth) -> i32 {
+    let (base, slope) = match trial.is_noisy {
+        true => (lmr_noisy_base(), lmr_noisy_slope()),
+        false => (lmr_quiet_base(), lmr_quiet_slope()),
+    };
+    let logarithm = |number: i32| LOGARITHMS[number.clamp(0, 63) as usize];
+    base + slope * logarithm(depth) * logarithm(trial.number) / (100 * 100)
+        - trial.history * LMR_SCALE / lmr_history_divisor()
+}
+
+/// The late move reduction, in plies.
+#[inline(always)]
+pub fn lmr(trial: &Trial, node: &Node, query: &Query, info: &NodeInfo, stack: &Stack) -> Depth {
+    if query.depth < lmr_min_depth() || trial.number <= 1 + i32::from(query.is_pv_node()) {
+        return 0;
+    }
+    let is_tt_move_noisy = info.tt_move != Move::NONE && node.pos.is_noisy(info.tt_move);
+    let terms = [
+        (info.tt_pv, lmr_tt_pv()),
+        (trial.is_check, lmr_check()),
+        (stack[node.ply + 1].cutoffs > lmr_cutoff_count(), lmr_many_cutoffs()),
+        (trial.mv == stack[node.ply].killer, lmr_killer()),
+        (query.is_cut_node, lmr_cut_node()),
+        (!info.is_improving, lmr_not_improving()),
+        (is_tt_move_noisy && !trial.is_noisy, lmr_noisy_tt_move()),
+    ];
+    let sum: i32 = terms.into_iter().map(|(holds, term)| i32::from(holds) * term).sum();
+    (base_lmr(trial, query.depth) + sum) / LMR_SCALE
+}
+
+pub fn root_lmr(trial: &Trial, depth: Depth) -> Depth {
+    (base_lmr(trial, depth) + lmr_root()) / LMR_SCALE
+}
+
+/// Internal iterative reduction: with no TT move it is cheaper to come back when there is one.
+#[inline(always)]
+pub fn iir(query: &Query, info: &NodeInfo) -> Depth {
+    let wants_move = query.is_pv_node() || query.is_cut_node;
+    Depth::from(wants_move && info.tt_move == Move::NONE && query.depth >= iir_min_depth())
+}
+
+/// What to add to the depth of a reduced move, once its `gain` in static eval is known.
+#[inline(always)]
+pub fn hindsight(reduction: Depth, gain: Centipawns) -> Depth {
+    let was_harsh = reduction >= hindsight_extension_min_reduction() && gain > 0;
+    let was_mild =
+        reduction >= hindsight_reduction_min_reduction() && gain < -hindsight_reduction_base();
+    Depth::from(was_harsh) - Depth::from(was_mild)
+}

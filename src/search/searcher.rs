@@ -1,0 +1,195 @@
+//! One search from request to report, and what lasts from one to the next.
+
+use std::{
+    io,
+    sync::{Arc, atomic::Ordering::Relaxed},
+    thread,
+};
+
+use rustc_hash::FxHashSet;
+use shakmaty::Position;
+
+use super::{
+    limits::Timer,
+    probing::{Library, Prober},
+    report::{Event, Pv, Report},
+    request::Request,
+    score::{Bound, Score},
+    table_root::{self, Verdict},
+    tt::TranspositionTable,
+    worker::{Memory, SharedState, Worker},
+};
+use crate::{board::Move, system::machine};
+
+/// For a thread that searches: it recurses with a list of moves in each frame.
+pub const STACK_BYTES: usize = 16 << 20;
+
+/// What lasts from one search to the next.
+pub struct Searcher {
+    tt: TranspositionTable,
+    library: Arc<Library>,
+    /// The calling thread's, and then one for each helper.
+    memory: Memory,
+    helpers: Vec<Memory>,
+    threads: usize,
+    cores: usize,
+    told: FxHashSet<String>,
+}
+
+impl Searcher {
+    pub const DEFAULT_HASH_MEGABYTES: usize = 16;
+
+    pub fn new(library: Arc<Library>) -> Searcher {
+        Searcher::with_hash(library, Searcher::DEFAULT_HASH_MEGABYTES)
+    }
+
+    /// For small sizes; [`Searcher::resize_hash`] can refuse a large one.
+    pub fn with_hash(library: Arc<Library>, megabytes: usize) -> Searcher {
+        Searcher {
+            tt: TranspositionTable::new(megabytes),
+            library,
+            memory: Memory::default(),
+            helpers: Vec::new(),
+            threads: 1,
+            cores: 1,
+            told: FxHashSet::default(),
+        }
+    }
+
+    /// On failure the table stays as it was.
+    pub fn resize_hash(&mut self, megabytes: usize) -> io::Result<()> {
+        self.tt.resize(megabytes)
+    }
+
+    pub fn set_threads(&mut self, threads: usize) {
+        (self.threads, self.cores) = (threads.max(1), machine::cores() as usize);
+        self.helpers.resize_with(self.threads.min(self.cores) - 1, Memory::default);
+    }
+
+    pub fn library(&self) -> &Library {
+        &self.library
+    }
+
+    pub fn set_library(&mut self, library: Arc<Library>) {
+        self.library = library;
+        self.told.clear();
+        self.tt.clear();
+    }
+
+    /// Forgets all that earlier searches learnt.
+    pub fn clear(&mut self) {
+        self.tt.clear();
+        self.helpers.truncate(self.cores - 1);
+        self.helpers.iter_mut().chain([&mut self.memory]).for_each(|memory| memory.history.clear());
+    }
+
+    /// For self-play, whose searches are so short that reports would weigh on them. It takes one
+    /// thread, and asks no table about the root. `None` if there is no move.
+    pub fn best_move(&mut self, request: &Request) -> Option<(shakmaty::Move, Score)> {
+        let moves = request.game.position().legal_moves();
+        if moves.is_empty() {
+            return None;
+        }
+        self.tt.begin_search();
+        let (timer, shared) =
+            (Timer::new(request.limits, request.signals), &SharedState::default());
+        let prober = Prober::new(&self.library);
+        let mut worker = Worker::new(&self.tt, &mut self.memory, prober, shared, request, timer);
+        let best = worker.deepen(request, &moves, &mut |_, _, _| {});
+        Some((moves.into_iter().find(|&mv| Move::of(mv) == best.pv[0])?, best.score))
+    }
+
+    /// Returns the last report that it gave `listener`.
+    pub fn search(&mut self, request: &Request, listener: &mut dyn FnMut(Event)) -> Report {
+        self.tt.begin_search();
+        let Searcher { tt, library, memory, helpers, threads, cores, told } = self;
+        let (tt, position) = (&*tt, request.game.position());
+        let (timer, mut prober) =
+            (Timer::new(request.limits, request.signals), Prober::new(library));
+        let mut moves = position.legal_moves().to_vec();
+        moves.retain(|mv| request.moves.is_empty() || request.moves.contains(mv));
+        let verdict = if moves.is_empty() {
+            let score = if position.is_check() { Score::mated_in(0) } else { Score::DRAW };
+            Verdict::Decided(vec![Pv { score, bound: Bound::Exact, moves }])
+        } else {
+            table_root::consult(&mut prober, request, moves, &timer, &mut |best| {
+                listener(Event::TableMove(best))
+            })
+        };
+        let mut tell = |report: Option<&Report>, troubles: &mut Vec<String>| {
+            for trouble in troubles.drain(..).filter(|trouble| told.insert(trouble.clone())) {
+                listener(Event::TableTrouble(&trouble));
+            }
+            report.into_iter().for_each(|report| listener(Event::Progress(report)));
+        };
+        let shortlist = &match verdict {
+            Verdict::Open(shortlist) => shortlist,
+            Verdict::Decided(variations) => {
+                let report = Report::of_decided(variations, request, prober.hits, tt, &timer);
+                tell(Some(&report), &mut prober.troubles);
+                return report;
+            }
+        };
+
+        // Threads beyond the cores wait for their turn, and the move would wait with them.
+        let wanted = if timer.is_timed() { *cores.min(threads) } else { *threads } - 1;
+        helpers.resize_with(wanted.max(helpers.len()), Memory::default);
+
+        // Lazy SMP: every thread searches the same root, and they meet in the transposition table.
+        let shared = &SharedState::default();
+        thread::scope(|scope| {
+            let start = |memory| {
+                let mut prober = prober.clone();
+                prober.hits = 0;
+                let assist = move || {
+                    let mut helper = Worker::new(tt, memory, prober, shared, request, timer);
+                    helper.assist(position, &shortlist.moves);
+                    helper.prober.troubles
+                };
+                // If the system has no thread to give, the others carry on.
+                thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, assist).ok()
+            };
+            let helpers: Vec<_> = helpers[..wanted].iter_mut().filter_map(start).collect();
+            let mut leader = Worker::new(tt, memory, prober, shared, request, timer);
+            let mut report = Report::default();
+            leader.deepen(request, &shortlist.moves, &mut |leader, depth, best| {
+                report = leader.report(request, depth, best, shortlist);
+                tell(Some(&report), &mut leader.prober.troubles);
+            });
+            shared.is_dismissed.store(true, Relaxed);
+            for helper in helpers {
+                tell(
+                    None,
+                    &mut helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+                );
+            }
+            report
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        board::Game,
+        search::{Limits, Signals, Style},
+    };
+    use crate::{fen, system::installed};
+
+    #[test]
+    fn a_mate_is_exact_only_with_its_whole_line() {
+        let mut searcher = Searcher::new(Arc::new(installed::built_in().into()));
+        for (turn, bound) in [("w", Bound::Lower), ("b", Bound::Upper)] {
+            let game = &Game::new(fen::parse(&format!("8/8/6k1/3B4/3K4/4N3/8/8 {turn}")).unwrap());
+            let (limits, signals, style) = (&Limits::default(), &Signals::new(), Style::default());
+            let request = Request { game, moves: &[], variations: 1, limits, signals, style };
+            let mut best = || searcher.search(&request, &mut |_| {}).variations.remove(0);
+            let whole = best();
+            signals.stop();
+            let cut = best();
+            assert_eq!((whole.bound, cut.bound, cut.score), (Bound::Exact, bound, whole.score));
+            assert!(cut.moves.len() < whole.moves.len());
+        }
+    }
+}

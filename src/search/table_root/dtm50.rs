@@ -1,0 +1,62 @@
+//! The root's moves by DTM50 tables.
+
+use clockmate_tables::{Outcome, Result, Value};
+use shakmaty::Move;
+
+use super::{
+    drawing::most_testing,
+    repetitions::{Judged, Referee},
+    verdict::{Shortlist, Verdict},
+};
+use crate::search::{Bound, Pv, Request, Score, Timer, probing::Prober};
+
+pub fn verdict(
+    prober: &mut Prober,
+    request: &Request,
+    moves: &[Move],
+    timer: &Timer,
+    listener: &mut dyn FnMut(Pv),
+) -> Result<Verdict> {
+    let position = request.game.position();
+    let mut referee = Referee::new(&prober.library.tables, request.game, *timer)?;
+    let wanted = request.variations.max(1);
+    let ranked = referee.rank(moves, wanted)?;
+    if let Some(best) = ranked.first() {
+        listener(variation_of(best, vec![best.mv]).claiming_no_more_than_its_line());
+    }
+    let is_drawn = ranked.first().is_some_and(|best| best.value == Value::Draw);
+    let draws = ranked.iter().filter(|judged| is_drawn && judged.value == Value::Draw);
+    let open = most_testing(&prober.library.tables, position, draws.map(|judged| judged.mv))?;
+
+    let settled = ranked.iter().filter(|judged| !open.contains(&judged.mv));
+    let mut variations = Vec::new();
+    for judged in settled.take(wanted.saturating_sub(open.len())) {
+        let (moves, leads_to_table) = referee.line(judged);
+        variations.push((variation_of(judged, moves), leads_to_table));
+    }
+    prober.hits += referee.probes;
+
+    let variations = variations.into_iter().map(|(mut variation, leads_to_table)| {
+        if leads_to_table {
+            prober.play_out(position, &mut variation.moves, timer);
+        }
+        variation.claiming_no_more_than_its_line()
+    });
+    let variations = variations.collect();
+    if !is_drawn {
+        return Ok(Verdict::Decided(variations));
+    }
+    // Probes would make every drawing move look the same.
+    prober.rest(position);
+    Ok(Verdict::Open(Shortlist { moves: open, outcome: Some(Outcome::Draw), others: variations }))
+}
+
+fn variation_of(judged: &Judged, moves: Vec<Move>) -> Pv {
+    // Ways round a repetition that were not seen to their end can only make the mate slower.
+    let bound = match judged.value.outcome() {
+        _ if judged.is_exact => Bound::Exact,
+        Outcome::Win => Bound::Upper,
+        _ => Bound::Lower,
+    };
+    Pv { score: Score::of_value(judged.value, 0), bound, moves }
+}

@@ -1,0 +1,4 @@
+//! What this computer has: its tables, memory, cores and disk.
+
+pub mod installed;
+pub mod machine;

@@ -1,0 +1,126 @@
+//! A network in floating point, laid out for training.
+
+use crate::eval::nnue::{
+    ACTIVATION_ONE, BUCKETS, INPUTS, Layers, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, OUTPUT_ONE, Width,
+};
+
+/// The neurons of a strip.
+pub const LANES: usize = 32;
+pub const BIAS_ROW: usize = INPUTS;
+const FIRST_OUTPUT_ROW: usize = INPUTS + 1;
+const ROWS: usize = FIRST_OUTPUT_ROW + 2 * BUCKETS;
+
+const INPUT_SCALE: f32 = ACTIVATION_ONE as f32;
+const OUTPUT_SCALE: f32 = OUTPUT_ONE as f32;
+
+/// The greatest weight that quantises, in either layer.
+pub const MAX_WEIGHT: f32 =
+    (MAX_INPUT_WEIGHT as f32 / INPUT_SCALE).min(MAX_OUTPUT_WEIGHT as f32 / OUTPUT_SCALE);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(align(64))]
+pub struct Row(pub [f32; LANES]);
+
+/// All the weights of a few neurons. Worked through alone, they stay in the nearest caches.
+pub type Strip = [Row; ROWS];
+
+/// The mover's; the other side's is the next.
+pub fn output_row(bucket: usize) -> usize {
+    FIRST_OUTPUT_ROW + 2 * bucket
+}
+
+/// The weights, or one number for each of them. The output is in logits.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Model {
+    width: Width,
+    /// The strips, and then a row that begins with the output biases.
+    pub(super) rows: Vec<Row>,
+}
+
+impl Model {
+    pub fn zero(width: Width) -> Model {
+        Model { width, rows: vec![Row::default(); width.get() / LANES * ROWS + 1] }
+    }
+
+    pub fn random(width: Width, seed: u64) -> Model {
+        const INPUT_SPREAD: f32 = 0.1;
+        let (mut model, mut random) = (Model::zero(width), fastrand::Rng::with_seed(seed));
+        let mut row = |spread: f32| Row([(); LANES].map(|()| spread * (2.0 * random.f32() - 1.0)));
+        for strip in model.parts_mut().0 {
+            strip[..BIAS_ROW].fill_with(|| row(INPUT_SPREAD));
+            strip[BIAS_ROW] = Row([INPUT_SPREAD; LANES]);
+            // Buckets that start alike teach a neuron one meaning.
+            let ours = row((width.get() as f32).sqrt().recip());
+            for bucket in 0..BUCKETS {
+                strip[output_row(bucket)] = ours;
+                strip[output_row(bucket) + 1] = Row(ours.0.map(|weight| -weight));
+            }
+        }
+        model
+    }
+
+    /// Evaluates as `earlier` does. Neurons beyond its width start with no say. `None` if it is wider.
+    pub fn going_on_from(earlier: &Layers, width: Width, seed: u64) -> Option<Model> {
+        let (old, mut model) = (earlier.width.get(), Model::random(width, seed));
+        if old > width.get() {
+            return None;
+        }
+        let (strips, biases) = model.parts_mut();
+        for (strip, first) in strips.iter_mut().zip((0..).step_by(LANES)) {
+            let (inputs, outputs) = strip.split_at_mut(FIRST_OUTPUT_ROW);
+            outputs.fill(Row::default());
+            let layers =
+                [(inputs, &earlier.input, INPUT_SCALE), (outputs, &earlier.output, OUTPUT_SCALE)];
+            for (rows, weights, scale) in layers.into_iter().filter(|_| first < old) {
+                for (row, weights) in rows.iter_mut().zip(weights.chunks(old)) {
+                    row.0 = std::array::from_fn(|lane| f32::from(weights[first + lane]) / scale);
+                }
+            }
+        }
+        for (bias, &old) in biases.0.iter_mut().zip(&earlier.output_biases) {
+            *bias = old as f32 / (INPUT_SCALE * OUTPUT_SCALE);
+        }
+        Some(model)
+    }
+
+    pub fn quantise(&self) -> Layers {
+        let (strips, biases) = self.parts();
+        let layer = |rows: std::ops::Range<usize>, scale: f32| {
+            let weights = rows.flat_map(|row| strips.iter().flat_map(move |strip| strip[row].0));
+            weights.map(|weight| (weight * scale).round() as i16).collect()
+        };
+        Layers {
+            width: self.width,
+            input: layer(0..FIRST_OUTPUT_ROW, INPUT_SCALE),
+            output: layer(FIRST_OUTPUT_ROW..ROWS, OUTPUT_SCALE),
+            output_biases: std::array::from_fn(|at| {
+                (biases.0[at] * INPUT_SCALE * OUTPUT_SCALE).round() as i32
+            }),
+        }
+    }
+
+    pub fn width(&self) -> Width {
+        self.width
+    }
+
+    /// The strips and the output biases.
+    #[inline(always)]
+    pub(super) fn parts(&self) -> (&[Strip], &Row) {
+        let (strips, rest) = self.rows.as_chunks();
+        (strips, &rest[0])
+    }
+
+    #[inline(always)]
+    pub(super) fn parts_mut(&mut self) -> (&mut [Strip], &mut Row) {
+        let (strips, rest) = self.rows.as_chunks_mut();
+        (strips, &mut rest[0])
+    }
+
+    pub(super) fn numbers(&self) -> impl Iterator<Item = f32> {
+        self.rows.iter().flat_map(|row| row.0)
+    }
+
+    pub(super) fn numbers_mut(&mut self) -> impl Iterator<Item = &mut f32> {
+        self.rows.iter_mut().flat_map(|row| &mut row.0)
+    }
+}

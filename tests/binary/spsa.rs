@@ -1,0 +1,37 @@
+//! The search's parameters as options: `cargo test --features spsa spsa`.
+
+use crate::{client::Client, runner::run};
+
+#[test]
+fn each_line_of_the_input_is_an_option_and_any_values_still_find_a_mate() {
+    let (input, mut client) = (run(&["spsa"]).out, Client::new());
+    assert!(input.contains("\nrfp_margin, int, 70, 25, 150, 6, 0.002\n"), "{input}");
+    client.send("uci");
+    let declared = client.until("uciok");
+    let lines: Vec<Vec<&str>> = input.lines().map(|line| line.split(", ").collect()).collect();
+    for line in &lines {
+        let [name, "int", default, min, max, _, _] = line[..] else { panic!("{line:?}") };
+        assert!(declared.contains(&format!(
+            "option name {name} type spin default {default} min {min} max {max}"
+        )));
+    }
+
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut counts = Vec::new();
+    // The defaults, every least value, every greatest, mixtures of those, and the defaults again.
+    for column in [Some(2), Some(3), Some(4)].into_iter().chain([None; 20]).chain([Some(2)]) {
+        for line in &lines {
+            let value = line[column.unwrap_or_else(|| random.usize(3..5))];
+            client.send(format!("setoption name {} value {value}", line[0]));
+        }
+        let answer = client.ask("ucinewgame\nposition startpos moves e2e4 c7c5\ngo depth 10");
+        assert_eq!(answer.messages(), [""; 0]);
+        counts.push(answer.field(1, "nodes")[0].to_owned());
+        let mate = client.ask("position fen r6k/6pp/8/6N1/2Q5/8/8/1K6 w\ngo mate 4");
+        assert_eq!(mate.score(1), "mate 4");
+        assert_ne!(client.ask("position startpos\ngo wtime 100 winc 10").best(), "0000");
+    }
+    assert!(counts.first() == counts.last() && counts[0] != counts[1], "{counts:?}");
+    let refused = client.ask("setoption name rfp_margin value 151\ngo depth 1");
+    assert!(refused.messages()[0].contains("from 25 to 150"));
+}
