@@ -64,6 +64,9 @@ pub enum Error {
     /// The caller ended the work.
     #[error("cancelled")]
     Cancelled,
+    /// Two proofs about the position with this EPD exclude each other, so neither can be trusted.
+    #[error("two proofs about {0} contradict each other")]
+    Contradiction(String),
     /// A stored value is not what the position's moves give.
     #[error(
         "{material} is wrong at {epd}: it says {stored} at clock {clock}, and the moves do not"

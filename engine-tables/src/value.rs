@@ -47,6 +47,18 @@ pub enum Outcome {
     Win,
 }
 
+impl Outcome {
+    /// The same game's outcome for the other side.
+    #[must_use]
+    pub fn for_opponent(self) -> Outcome {
+        match self {
+            Outcome::Loss => Outcome::Win,
+            Outcome::Draw => Outcome::Draw,
+            Outcome::Win => Outcome::Loss,
+        }
+    }
+}
+
 /// What a position is worth to the side to move. Better values compare greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Value {

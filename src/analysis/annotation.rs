@@ -1,11 +1,12 @@
 //! Reviews and best lines as annotated games.
 
-use shakmaty::Chess;
+use shakmaty::{Chess, Move};
 
 use super::{Cost, GameReview, Judgement, PositionReport, words};
 use crate::pgn::{Note, PgnGame, Step, Variation};
 
 const DUBIOUS: u8 = 6;
+const MISTAKE: u8 = 2;
 const BLUNDER: u8 = 4;
 /// The glyphs from `!` to `?!`, of which a move takes one.
 const MOVE_GLYPHS: std::ops::RangeInclusive<u8> = 1..=6;
@@ -26,6 +27,16 @@ pub fn annotate(game: &mut PgnGame, review: &GameReview) {
     for judgement in review.moves.iter().filter(|judgement| judgement.cost != Cost::Nothing) {
         annotate_mistake(&mut game.main.steps[judgement.ply], judgement);
     }
+    for appraisal in review.beyond.iter().filter(|appraisal| appraisal.is_mistake()) {
+        let (step, before) = (&mut game.main.steps[appraisal.ply], &appraisal.before);
+        add_glyph(step, if appraisal.is_proved() { BLUNDER } else { MISTAKE });
+        add_comment(step, format!("This {}.", appraisal.cost_in_words()));
+        add_variation(
+            step,
+            appraisal.best(),
+            format!("{}. {}", before.headline(), before.explanation()),
+        );
+    }
 }
 
 fn annotate_mistake(step: &mut Step, judgement: &Judgement) {
@@ -33,27 +44,34 @@ fn annotate_mistake(step: &mut Step, judgement: &Judgement) {
         Some(moves) => (moves >= DUBIOUS_FROM).then_some(DUBIOUS),
         None => Some(BLUNDER),
     };
-    if !step.glyphs.iter().any(|glyph| MOVE_GLYPHS.contains(glyph)) {
-        step.glyphs.splice(..0, glyph);
-    }
+    glyph.into_iter().for_each(|glyph| add_glyph(step, glyph));
     let verdict = words::verdict(judgement.after, judgement.side);
     add_comment(step, format!("{verdict}: {}.", words::cost(judgement.cost)));
 
     if let Some(advice) = &judgement.advice {
         add_comment(step, advice.clone());
     }
+    add_variation(step, judgement.best_mv, format!("{}.", judgement.situation()));
+}
 
-    let situation = format!("{}.", judgement.situation());
+fn add_glyph(step: &mut Step, glyph: u8) {
+    if !step.glyphs.iter().any(|glyph| MOVE_GLYPHS.contains(glyph)) {
+        step.glyphs.insert(0, glyph);
+    }
+}
+
+fn add_variation(step: &mut Step, best: Move, situation: String) {
     let is_there = |note: &Note| {
         let Note::Variation(variation) = note else { return false };
-        variation.steps.first().is_some_and(|first| {
-            first.mv == Some(judgement.best_mv) && has_comment(first, &situation)
-        })
+        variation
+            .steps
+            .first()
+            .is_some_and(|first| first.mv == Some(best) && has_comment(first, &situation))
     };
     if step.notes.iter().any(is_there) {
         return;
     }
-    let mut best = Step::new(step.before.clone(), Some(judgement.best_mv));
+    let mut best = Step::new(step.before.clone(), Some(best));
     best.notes.push(Note::Comment(situation));
     step.notes.push(Note::Variation(Variation { preface: Vec::new(), steps: vec![best] }));
 }

@@ -16,14 +16,26 @@ pub fn mv<S: Serializer>(mv: &Move, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_str(&uci(*mv))
 }
 
-pub fn value<S: Serializer>(value: &Value, serializer: S) -> Result<S::Ok, S::Error> {
-    let outcome = match value.outcome() {
+pub fn outcome(outcome: Outcome) -> &'static str {
+    match outcome {
         Outcome::Win => "win",
         Outcome::Draw => "draw",
         Outcome::Loss => "loss",
-    };
+    }
+}
+
+/// One object with the fields of all these.
+pub fn joined(objects: impl IntoIterator<Item = serde_json::Value>) -> serde_json::Value {
+    let fields = objects.into_iter().filter_map(|object| match object {
+        serde_json::Value::Object(fields) => Some(fields),
+        _ => None,
+    });
+    fields.flatten().collect()
+}
+
+pub fn value<S: Serializer>(value: &Value, serializer: S) -> Result<S::Ok, S::Error> {
     let mut fields = serializer.serialize_struct("Value", 2)?;
-    fields.serialize_field("outcome", outcome)?;
+    fields.serialize_field("outcome", outcome(value.outcome()))?;
     fields.serialize_field("mate_in", &value.mate_in())?;
     fields.end()
 }

@@ -1,6 +1,7 @@
 //! What the tables say about positions and games, as data for the front ends.
 
 mod annotation;
+mod beyond;
 mod choice;
 mod cost;
 mod ending;
@@ -11,10 +12,12 @@ mod practice;
 pub mod records;
 mod review;
 mod unanswered;
+pub mod verdict;
 pub mod words;
 
 pub use self::{
     annotation::{annotate, line_as_game},
+    beyond::Appraisal,
     choice::best_move,
     cost::{Cost, plies_to_spare},
     ending::Ending,

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 use shakmaty::{Chess, Color, Move, Position};
 
-use super::{Cost, best_move, is_out_of_reach, json, plies_to_spare, words};
+use super::{Appraisal, Cost, best_move, is_out_of_reach, json, plies_to_spare, words};
 use crate::{
     board::Game,
     coach::{Coach, Method},
@@ -19,7 +19,6 @@ use crate::{
 /// Nearly every long game passes through larger tables, which few people will build.
 const MOST_MEN_WORTH_ASKING_FOR: usize = 5;
 
-/// Serialises as the JSON of `review`.
 #[derive(Debug, Serialize)]
 pub struct GameReview {
     pub game: u64,
@@ -28,6 +27,9 @@ pub struct GameReview {
     pub black: String,
     pub result: &'static str,
     pub moves: Vec<Judgement>,
+    /// Those that no table holds, if they were asked for.
+    #[serde(skip)]
+    pub beyond: Vec<Appraisal>,
     /// Tables for want of which moves were not judged.
     #[serde(serialize_with = "names")]
     pub missing_tables: BTreeSet<Material>,
@@ -95,6 +97,7 @@ impl GameReview {
             black: name("Black"),
             result: game.result,
             moves: Vec::new(),
+            beyond: Vec::new(),
             missing_tables: BTreeSet::new(),
         };
         let most_men = tables.max_men().max(MOST_MEN_WORTH_ASKING_FOR);
@@ -119,6 +122,19 @@ impl GameReview {
             }
         }
         Ok(review)
+    }
+
+    /// The JSON of `review`, with all its moves in one list.
+    pub fn as_json(&self) -> serde_json::Value {
+        let in_tables = self.moves.iter().map(|mv| {
+            (mv.ply, json::joined([serde_json::json!(mv), serde_json::json!({ "proved": true })]))
+        });
+        let mut moves: Vec<_> =
+            self.beyond.iter().map(|mv| (mv.ply, mv.as_json())).chain(in_tables).collect();
+        moves.sort_by_key(|&(ply, _)| ply);
+        let mut object = serde_json::json!(self);
+        object["moves"] = moves.into_iter().map(|(_, mv)| mv).collect();
+        object
     }
 
     pub fn title(&self) -> String {

@@ -1,5 +1,6 @@
 //! The command line: argument handling and printing.
 
+mod analyse;
 mod bench;
 mod coach;
 mod diagram;
@@ -7,8 +8,11 @@ mod eval;
 mod evaluation;
 mod genfens;
 mod manual;
+mod means;
+mod positions;
 mod probe;
 mod review;
+mod review_text;
 mod selfplay;
 mod serve;
 #[cfg(feature = "spsa")]
@@ -23,7 +27,8 @@ use std::{
     io::{self, ErrorKind, Write},
     panic,
     path::PathBuf,
-    process::ExitCode,
+    process::{self, ExitCode},
+    sync::Arc,
     thread,
 };
 
@@ -33,7 +38,7 @@ use clockmate_tables::{Rule, Tablebase};
 use serde::Serialize;
 
 use crate::{
-    search,
+    search::{self, Signals},
     system::installed::{self, Folders},
     uci,
 };
@@ -69,6 +74,8 @@ enum Command {
     Eval(eval::Arguments),
     /// Show an ending's value at every clock, its moves and its best line
     Probe(probe::Arguments),
+    /// Give the best verdict on any position that the time allows, and say what it rests on
+    Analyse(analyse::Arguments),
     /// Judge every endgame move of the games in a PGN file
     Review(review::Arguments),
     /// Learn the bishop and knight mate
@@ -126,6 +133,7 @@ fn carry_out(Cli { command, shared }: Cli) -> Result<()> {
         Some(Command::Bench(arguments)) => bench::run(&arguments, &shared),
         Some(Command::Eval(arguments)) => eval::run(&arguments, &shared),
         Some(Command::Probe(arguments)) => probe::run(&arguments, &shared),
+        Some(Command::Analyse(arguments)) => analyse::run(&arguments, &shared),
         Some(Command::Review(arguments)) => review::run(&arguments, &shared),
         Some(Command::Coach(arguments)) => coach::run(&arguments, &shared),
         Some(Command::Serve(arguments)) => serve::run(&arguments, &shared),
@@ -167,6 +175,18 @@ impl Shared {
             None => Ok(()),
         }
     }
+}
+
+/// The first Ctrl-C stops these signals, and a second does not wait for the work to end.
+fn on_ctrl_c() -> Result<Arc<Signals>> {
+    let signals = Arc::new(Signals::new());
+    let heard = signals.clone();
+    ctrlc::set_handler(move || if heard.is_stopped() { process::exit(1) } else { heard.stop() })?;
+    Ok(signals)
+}
+
+fn parse_size(text: &str) -> Result<u64, parse_size::Error> {
+    parse_size::Config::new().with_binary().parse_size(text)
 }
 
 fn print_json(out: &mut impl Write, object: &impl Serialize) -> Result<()> {

@@ -4,19 +4,31 @@ use std::{
     collections::BTreeSet,
     io::{self, Read, Write},
     path::PathBuf,
+    sync::Arc,
+    time::Duration,
 };
 
 use anyhow::{Context, Result, ensure};
-use clockmate_tables::{Material, Rule, Tablebase};
+use clockmate_tables::Material;
 use encoding_rs::Encoding;
 use serde_json::json;
-use shakmaty::Color;
 
-use super::{Shared, is_broken_pipe, paragraph, print_json, tell, text_file};
+use super::{
+    Shared, is_broken_pipe,
+    means::{Means, Progress, parse_seconds},
+    print_json,
+    review_text::print_words,
+    tell, text_file,
+};
 use crate::{
-    analysis::{Cost, GameReview, annotate, how_to_build, words},
+    analysis::{
+        GameReview, annotate, how_to_build,
+        verdict::{Analyst, Effort, News, Order},
+        words,
+    },
     files::{Texts, lines},
-    pgn::{Found, Passage, PgnGame, Reader},
+    pgn::{Fault, Found, Passage, Reader},
+    search::{Library, Signals},
 };
 
 #[derive(clap::Args)]
@@ -33,10 +45,20 @@ pub struct Arguments {
     /// List the best moves too, and not only the mistakes
     #[arg(long, conflicts_with_all = ["json", "pgn"])]
     all: bool,
+    /// Also judge the moves that no table holds, from so many men down, as `analyse` would
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(2..=32))]
+    men: Option<u8>,
+    /// The most time for each such position
+    #[arg(long, value_name = "N", default_value = "10", value_parser = parse_seconds, requires = "men")]
+    seconds: Duration,
+    #[command(flatten)]
+    means: Means,
 }
 
 struct Reviewer<'a> {
-    tables: Tablebase,
+    library: Arc<Library>,
+    /// With the most men that it is to judge.
+    analyst: Option<(Analyst, usize)>,
     arguments: &'a Arguments,
     json: bool,
     games: u64,
@@ -46,8 +68,11 @@ struct Reviewer<'a> {
 }
 
 pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
+    let library = arguments.means.library(shared)?;
+    let analyst = |men: u8| (Analyst::new(library.clone(), arguments.means.memory()), men.into());
     let mut reviewer = Reviewer {
-        tables: shared.open_tables(Rule::Fifty)?,
+        analyst: arguments.men.map(analyst),
+        library,
         arguments,
         json: shared.json,
         games: 0,
@@ -103,7 +128,20 @@ impl Reviewer<'_> {
         let out = &mut io::stdout().lock();
         self.games += 1;
         let number = self.games;
-        let mut object = match GameReview::of_read(&self.tables, number, line, game, &|| false) {
+        let reviewed = GameReview::of_read(&self.library.tables, number, line, game, &|| false);
+        let progress = Progress::new()?;
+        let reviewed = reviewed.and_then(|(game, mut review)| {
+            if let Some((analyst, men)) = &mut self.analyst {
+                let (time, signals) = (self.arguments.seconds, &Signals::new());
+                let listener = &|news: News| progress.show(news);
+                let order = Order { time, signals, effort: Effort::Outcome, listener };
+                let extended = review.extend(&game, *men, analyst, order);
+                extended.map_err(|error| Fault { line, cause: error.into() })?;
+            }
+            Ok((game, review))
+        });
+        drop(progress);
+        let mut object = match reviewed {
             Ok((mut game, review)) => {
                 self.in_tables += u64::from(!review.moves.is_empty());
                 self.missing.extend(&review.missing_tables);
@@ -113,7 +151,7 @@ impl Reviewer<'_> {
                 } else if !self.json {
                     print_words(out, prefix, &game, &review, self.arguments.all)?;
                 }
-                self.json.then(|| json!(review))
+                self.json.then(|| review.as_json())
             }
             Err(fault) => {
                 self.skipped += 1;
@@ -138,56 +176,10 @@ impl Reviewer<'_> {
             writeln!(io::stdout(), "{} of {games} reached the tables.", self.in_tables)?;
         }
         if !self.missing.is_empty() {
-            let command = how_to_build(&self.tables, &Vec::from_iter(self.missing));
+            let command = how_to_build(&self.library.tables, &Vec::from_iter(self.missing));
             tell(format_args!("More tables would judge more moves: {command}"));
         }
         ensure!(self.skipped == 0, "{} of {games} could not be reviewed", self.skipped);
         Ok(())
     }
-}
-
-fn print_words(
-    out: &mut impl Write,
-    prefix: &str,
-    game: &PgnGame,
-    review: &GameReview,
-    all: bool,
-) -> io::Result<()> {
-    let Some(first) = review.moves.first() else { return Ok(()) };
-    let entry = match first.ply.checked_sub(1) {
-        Some(earlier) => format!("After {}", game.main.steps[earlier].written(true)),
-        None => "At the start".to_owned(),
-    };
-    writeln!(out, "{prefix}{}\n{entry}: {}.\n", review.title(), first.situation())?;
-
-    let mut rows =
-        vec![["Move", "Clock", "Spare", "Before", "After", "Best", "Cost"].map(str::to_owned)];
-    for mv in review.moves.iter().filter(|mv| all || mv.cost != Cost::Nothing) {
-        rows.push([
-            mv.written(),
-            mv.clock.to_string(),
-            mv.spare.map(|plies| plies.to_string()).unwrap_or_default(),
-            mv.before.to_string(),
-            mv.after.to_string(),
-            mv.best.clone(),
-            words::cost(mv.cost),
-        ]);
-    }
-    if rows.len() > 1 {
-        for [mv, clock, spare, before, after, best, cost] in rows {
-            let row =
-                format!("  {mv:<12}{clock:>5}{spare:>6}  {before:<13}{after:<13}{best:<8}{cost}");
-            writeln!(out, "{}", row.trim_end())?;
-        }
-        writeln!(out)?;
-    }
-    for mv in &review.moves {
-        if let Some(advice) = &mv.advice {
-            writeln!(out, "  At {}\n{}\n", mv.written(), paragraph(advice, "    "))?;
-        }
-    }
-    for summary in Color::ALL.into_iter().filter_map(|side| review.summary(side)) {
-        writeln!(out, "{summary}")?;
-    }
-    writeln!(out)
 }

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use clockmate_tables::Rule;
 use serde_json::json;
 
-use super::{Shared, print_json, tell};
+use super::{Shared, means::Means, print_json, tell};
 use crate::web;
 
 #[derive(clap::Args)]
@@ -23,10 +23,12 @@ pub struct Arguments {
     /// Do not open a browser; none is opened unless this runs in a terminal
     #[arg(long)]
     no_open: bool,
+    #[command(flatten)]
+    means: Means,
 }
 
 pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
-    let (tables, plain) = (shared.open_tables(Rule::Fifty)?, shared.open_tables(Rule::None)?);
+    let (library, plain) = (arguments.means.library(shared)?, shared.open_tables(Rule::None)?);
     let wanted = SocketAddr::new(arguments.host, arguments.port);
     let listener = TcpListener::bind(wanted)
         .with_context(|| format!("cannot listen on {wanted} (--port and --host choose another)"))?;
@@ -47,5 +49,5 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
         // Without a browser the address above still serves.
         let _ = open::that_detached(&url);
     }
-    Ok(web::serve(listener, tables, plain)?)
+    Ok(web::serve(listener, library, plain, arguments.means.memory())?)
 }

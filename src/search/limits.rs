@@ -52,6 +52,10 @@ impl Signals {
         }
     }
 
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
     pub fn stop(&self) {
         self.stopped.store(true, Relaxed);
     }
@@ -86,7 +90,7 @@ impl<'a> Timer<'a> {
     }
 
     pub fn elapsed(&self) -> Duration {
-        self.signals.started.elapsed()
+        self.signals.elapsed()
     }
 
     pub fn is_timed(&self) -> bool {

@@ -35,7 +35,7 @@ pub use self::tunable::Tunable;
 pub use self::{
     handicap::Handicap,
     limits::{GameClock, Limits, Signals, Timer},
-    probing::Library,
+    probing::{Library, Prober},
     report::{Event, Pv, Report},
     request::{Request, Style},
     score::{Bound, Score},

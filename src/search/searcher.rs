@@ -66,7 +66,7 @@ impl Searcher {
         self.helpers.resize_with(self.threads.min(self.cores) - 1, Memory::default);
     }
 
-    pub fn library(&self) -> &Library {
+    pub fn library(&self) -> &Arc<Library> {
         &self.library
     }
 

@@ -13,6 +13,7 @@ use super::{
     output::{Notation, Output},
     pace::Pace,
     perft,
+    solver::{Solver, Solving},
     sources::Sources,
     watchdog::Watchdog,
 };
@@ -20,7 +21,7 @@ use crate::{
     board::{Game, Position},
     eval::{Phase, nnue::Network},
     fen::{self, Variant},
-    search::{Event, Handicap, Searcher, Signals},
+    search::{Event, Handicap, Report, Searcher, Signals},
     system::{installed, machine},
 };
 
@@ -49,6 +50,12 @@ impl Thought {
         self.holds_its_move() || !self.go.has_limit()
     }
 
+    fn hold(&self) {
+        while self.holds_its_move() && !self.signals.is_stopped() {
+            thread::park();
+        }
+    }
+
     fn holds_its_move(&self) -> bool {
         self.go.infinite || self.go.ponder && !self.signals.is_ponder_hit()
     }
@@ -68,6 +75,10 @@ pub struct Engine {
     uses_network: bool,
     /// The coach has tables of its own, since the search may be denied them.
     coachs_tables: Option<Tablebase>,
+    uses_solver: bool,
+    solver_megabytes: usize,
+    /// Made when it is first wanted, and again with other tables or memory.
+    solver: Option<Solver>,
     elo: usize,
     /// Makes limited strength err in other ways in each game.
     seed: u64,
@@ -90,6 +101,9 @@ impl Engine {
             network: Network::built_in().clone(),
             uses_network: true,
             coachs_tables: None,
+            uses_solver: false,
+            solver_megabytes: options::DEFAULT_SOLVER_MEGABYTES,
+            solver: None,
             elo: options::DEFAULT_ELO,
             seed: fastrand::u64(..),
             sources: Sources::new(default_folders),
@@ -134,14 +148,9 @@ impl Engine {
             Task::Go(thought) => {
                 let mode = self.castling_mode();
                 let line = self.think(&thought, mode);
-                let hold = || {
-                    while thought.holds_its_move() && !thought.signals.is_stopped() {
-                        thread::park();
-                    }
-                };
                 // Until the hit, the position is only a guess.
                 if thought.go.ponder {
-                    hold();
+                    thought.hold();
                 }
                 if let Some((tables, game)) = self.coachs_tables.as_ref().zip(self.game.as_ref())
                     && (!thought.go.ponder || thought.signals.is_ponder_hit())
@@ -149,7 +158,7 @@ impl Engine {
                     let best = line.first().copied();
                     coaching::advise(tables, game, &thought.go, best, &self.output);
                 }
-                hold();
+                thought.hold();
                 drop(thought);
                 self.output.best_move(&line, mode);
             }
@@ -159,10 +168,9 @@ impl Engine {
     fn apply(&mut self, setting: Setting) -> Result<(), String> {
         match setting {
             Setting::Hash { megabytes } => {
-                // Systems promise more memory than they have, and kill whoever then uses it.
-                let fits =
-                    machine::total_memory().is_none_or(|total| (megabytes as u64) << 20 < total);
-                if !fits || self.watchdog.searcher().resize_hash(megabytes).is_err() {
+                if !fits_in_memory(megabytes)
+                    || self.watchdog.searcher().resize_hash(megabytes).is_err()
+                {
                     return Err(format!(
                         "not enough memory for a Hash of {megabytes} MiB; it stays as it was"
                     ));
@@ -215,6 +223,19 @@ impl Engine {
                 self.sources.cache_bytes = megabytes.saturating_mul(1 << 20)
             }
             Setting::Coach(is_on) => self.coachs_tables = is_on.then(installed::built_in),
+            Setting::Solver(is_on) => {
+                self.uses_solver = is_on;
+                self.solver.take_if(|_| !is_on);
+            }
+            Setting::SolverMemory { megabytes } if megabytes == self.solver_megabytes => {}
+            Setting::SolverMemory { megabytes } => {
+                if !fits_in_memory(megabytes) {
+                    return Err(format!(
+                        "not enough memory for a SolverMemory of {megabytes} MiB; it stays as it was"
+                    ));
+                }
+                (self.solver_megabytes, self.solver) = (megabytes, None);
+            }
             Setting::Nothing => {}
         }
         Ok(())
@@ -224,7 +245,7 @@ impl Engine {
         if self.opened.as_ref() != Some(&self.sources) {
             self.watchdog.searcher().set_library(Arc::new(self.sources.open(&self.output)));
             self.watchdog.prepare_spare(self.sources.uses_own_tables);
-            self.opened = Some(self.sources.clone());
+            (self.opened, self.solver) = (Some(self.sources.clone()), None);
         }
     }
 
@@ -265,19 +286,41 @@ impl Engine {
             knows_the_square: self.knows_the_square,
             handicap: self.sources.is_limited.then(|| Handicap::new(self.elo, self.seed).at(root)),
         });
-        let (evaluation, shows_chances) = (job.request().style.evaluation, self.shows_chances);
-        let notation = &Notation { mode, evaluation, phase: Phase::of(root), shows_chances };
+        let (phase, shows_chances) = (Phase::of(root), self.shows_chances);
+        let write = move |job: &Job, output: &Output, report: &Report| {
+            let evaluation = job.request().style.evaluation;
+            output.report(report, &Notation { mode, evaluation, phase, shows_chances });
+        };
+        let solves =
+            self.uses_solver && go.infinite && job.moves.is_empty() && job.handicap.is_none();
+        let solving = solves.then(|| {
+            let library = self.watchdog.searcher().library().clone();
+            let solver =
+                self.solver.get_or_insert_with(|| Solver::new(library, self.solver_megabytes));
+            solver.start(job.clone(), output.clone(), write)
+        });
+        let correct = |report: Report| {
+            solving.iter().fold(report, |report, solving: &Solving| solving.correct(report))
+        };
         let mut pace = Pace::new(&job.limits);
         let report = self.watchdog.search(job, &mut |event| match event {
             Event::Progress(report) if pace.admits(report.elapsed) => {
-                output.report(report, notation)
+                write(job, output, &correct(report.clone()))
             }
             Event::Progress(_) | Event::TableMove(_) => {}
             Event::TableTrouble(error) => output.say(format!("{error}; searching instead")),
         });
         if pace.is_behind {
-            output.report(&report, notation);
+            write(job, output, &correct(report.clone()));
         }
-        report.variations.into_iter().next().map_or_else(Vec::new, |best| best.moves)
+        if solving.is_some() {
+            thought.hold();
+        }
+        correct(report).variations.into_iter().next().map_or_else(Vec::new, |best| best.moves)
     }
+}
+
+/// Systems promise more memory than they have, and kill whoever then uses it.
+fn fits_in_memory(megabytes: usize) -> bool {
+    machine::total_memory().is_none_or(|total| (megabytes as u64) << 20 < total)
 }

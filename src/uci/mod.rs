@@ -12,6 +12,7 @@ mod options;
 mod output;
 mod pace;
 mod perft;
+mod solver;
 mod sources;
 mod watchdog;
 

@@ -14,6 +14,7 @@ use crate::{
 
 pub const DEFAULT_MOVE_OVERHEAD_MS: usize = 20;
 pub const DEFAULT_ELO: usize = 1500;
+pub const DEFAULT_SOLVER_MEGABYTES: usize = 2048;
 const EMPTY: &str = "<empty>";
 
 pub enum Setting {
@@ -41,6 +42,10 @@ pub enum Setting {
     /// `None` is the built-in network.
     EvalFile(Option<PathBuf>),
     Coach(bool),
+    Solver(bool),
+    SolverMemory {
+        megabytes: usize,
+    },
     #[cfg(feature = "spsa")]
     Tunable(&'static Tunable, i32),
     /// Declared because clients look for it; its value changes nothing.
@@ -108,6 +113,16 @@ const OPTIONS: &[(&str, Kind)] = &[
     ),
     ("SyzygyPath", Kind::Paths(Setting::SyzygyPath)),
     ("Coach", Kind::Check(false, Setting::Coach)),
+    ("Solver", Kind::Check(false, Setting::Solver)),
+    (
+        "SolverMemory",
+        Kind::Spin {
+            default: DEFAULT_SOLVER_MEGABYTES,
+            min: 16,
+            max: 1 << 20,
+            set: |megabytes| Setting::SolverMemory { megabytes },
+        },
+    ),
     ("EvalFile", Kind::File(Setting::EvalFile)),
     ("UseNNUE", Kind::Check(true, Setting::UseNetwork)),
     ("UseTables", Kind::Check(true, Setting::UseTables)),

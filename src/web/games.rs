@@ -89,9 +89,10 @@ async fn for_each_game<T: Send + 'static>(
     let bytes = sent.map_err(late)?.map_err(|_| guard::too_long())?;
     let work = ticket.run(move |client| {
         let review = |(number, Found { line, game, text })| {
-            let outcome =
-                GameReview::of_read(&shared.tables, number, line, game, &|| client.has_left());
-            present(&shared.tables, Reviewed { number, outcome, text })
+            let outcome = GameReview::of_read(&shared.library.tables, number, line, game, &|| {
+                client.has_left()
+            });
+            present(&shared.library.tables, Reviewed { number, outcome, text })
         };
         Ok((1..)
             .zip(upload.games(&bytes)?)

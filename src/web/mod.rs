@@ -9,8 +9,13 @@ mod lichess;
 mod positions;
 mod refusal;
 mod tables;
+mod verdicts;
 
-use std::{io, net::TcpListener, sync::Arc};
+use std::{
+    io,
+    net::TcpListener,
+    sync::{Arc, Mutex},
+};
 
 use axum::{
     Extension, Router,
@@ -26,25 +31,44 @@ use self::{
     lanes::Lane,
     refusal::{Answer, Refusal},
 };
-use crate::fen;
+use crate::{
+    analysis::verdict::Analyst,
+    fen,
+    search::{Library, STACK_BYTES},
+};
 
 /// What all requests share.
 struct Site {
-    tables: Tablebase,
+    library: Arc<Library>,
+    analyst: Mutex<Analyst>,
     quick: Lane,
     /// For reviews and whole lines.
     long: Lane,
+    solving: Lane,
 }
 
 type Tables = State<Arc<Site>>;
 /// Those without a rule.
 type PlainTables = Extension<Arc<Tablebase>>;
 
-/// Runs until the process ends.
-pub fn serve(listener: TcpListener, tables: Tablebase, plain: Tablebase) -> io::Result<()> {
+/// Runs until the process ends. The solver on demand keeps within `memory` bytes.
+pub fn serve(
+    listener: TcpListener,
+    library: Arc<Library>,
+    plain: Tablebase,
+    memory: u64,
+) -> io::Result<()> {
+    let site = Site {
+        analyst: Mutex::new(Analyst::new(library.clone(), memory)),
+        library,
+        quick: Lane::new(8, 256),
+        long: Lane::new(2, 14),
+        solving: Lane::new(1, 15),
+    };
     let routes = Router::new()
         .route("/api/position", get(positions::view).layer(Extension(Arc::new(plain))))
-        .route("/api/reply", get(positions::reply))
+        .route("/api/reply", get(positions::reply).post(positions::reply_anywhere))
+        .route("/api/analyse", post(verdicts::stream))
         .route("/api/line.pgn", get(positions::line))
         .route("/api/review", post(games::review))
         .route("/api/review.pgn", post(games::annotated))
@@ -56,9 +80,12 @@ pub fn serve(listener: TcpListener, tables: Tablebase, plain: Tablebase) -> io::
         .route("/standard/mainline", get(lichess::mainline))
         .fallback(get(assets::file))
         .layer(middleware::from_fn_with_state(listener.local_addr()?.ip(), guard::check))
-        .with_state(Arc::new(Site { tables, quick: Lane::new(8, 256), long: Lane::new(2, 14) }));
+        .with_state(Arc::new(site));
     listener.set_nonblocking(true)?;
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .thread_stack_size(STACK_BYTES)
+        .enable_all()
+        .build()?;
     runtime
         .block_on(async { axum::serve(tokio::net::TcpListener::from_std(listener)?, routes).await })
 }
@@ -69,7 +96,7 @@ async fn with_tables<T: Send + 'static>(
     work: impl FnOnce(&Tablebase) -> Answer<T> + Send + 'static,
 ) -> Answer<T> {
     let shared = site.clone();
-    site.quick.join()?.run(move |_| work(&shared.tables)).await
+    site.quick.join()?.run(move |_| work(&shared.library.tables)).await
 }
 
 #[derive(Deserialize)]

@@ -1,13 +1,20 @@
 //! What the board shows. The browser knows no chess, so every move comes with where it leads.
 
-use axum::{Extension, Json, extract::Query, http::header, response::IntoResponse};
+use std::time::Duration;
+
+use axum::{
+    Extension, Json,
+    extract::Query,
+    http::{StatusCode, header},
+    response::IntoResponse,
+};
 use clockmate_tables::{TablePosition, Tablebase};
 use serde_json::{Value, json};
 use shakmaty::{Chess, Move, Position, fen::Fen};
 
-use super::{Answer, FenQuery, PlainTables, Refusal, Tables, with_tables};
+use super::{Answer, FenQuery, PlainTables, Refusal, Tables, verdicts, with_tables};
 use crate::{
-    analysis::{self, PositionReport, explain, line_as_game, words},
+    analysis::{self, PositionReport, explain, is_out_of_reach, line_as_game, words},
     fen,
     pgn::{self, PgnGame},
 };
@@ -40,14 +47,16 @@ fn describe(tables: &Tablebase, plain: &Tablebase, position: &Chess) -> Value {
     match PositionReport::new(tables, position).and_then(|report| report.beside(plain, position)) {
         Ok(report) => {
             let (verdict, explanation) = words::summary(position, &report);
-            let line = PgnGame::of_moves(position, &report.line).main.steps;
-            view["line"] = line.iter().filter_map(|at| Some(step(&at.before, at.mv?))).collect();
+            view["line"] = steps(position, &report.line);
             view["verdict"] = verdict.into();
             view["explanation"] = explanation.into();
             view["costs"] = report.moves.iter().map(|mv| words::cost(mv.cost)).collect();
             view["report"] = json!(report);
         }
-        Err(error) => view["problem"] = explain(tables, &error).into(),
+        Err(error) => {
+            view["problem"] = explain(tables, &error).into();
+            view["can_analyse"] = is_out_of_reach(&error).into();
+        }
     }
     view
 }
@@ -60,6 +69,24 @@ pub fn step(position: &Chess, mv: Move) -> Value {
         "san": pgn::san(position, mv),
         "fen": fen::write(&child),
     })
+}
+
+pub fn steps(position: &Chess, line: &[Move]) -> Value {
+    let steps = PgnGame::of_moves(position, line).main.steps;
+    steps.iter().filter_map(|at| Some(step(&at.before, at.mv?))).collect()
+}
+
+/// Beyond the tables too. That takes time, so other sites may not ask for it.
+pub async fn reply_anywhere(tables: Tables, query: Query<FenQuery>) -> Answer<Json<Option<Value>>> {
+    const TIME: Duration = Duration::from_secs(2);
+    let position = query.position()?;
+    match reply(tables.clone(), query).await {
+        Err(Refusal(StatusCode::NOT_FOUND, _)) => {
+            let verdict = verdicts::analyse(tables.0, position, TIME, |_| {}).await?;
+            Ok(Json(verdict.line.first().map(|&mv| step(&verdict.position, mv))))
+        }
+        answer => answer,
+    }
 }
 
 pub async fn reply(tables: Tables, Query(query): Query<FenQuery>) -> Answer<Json<Option<Value>>> {

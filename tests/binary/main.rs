@@ -20,6 +20,7 @@ mod spsa;
 mod tables;
 mod tournaments;
 mod training;
+mod verdicts;
 
 use std::{path::Path, process::Command};
 

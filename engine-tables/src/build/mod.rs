@@ -12,7 +12,7 @@ mod plan;
 #[cfg(test)]
 mod planted;
 mod progress;
-mod reading;
+pub(crate) mod reading;
 mod state;
 mod store;
 mod table;

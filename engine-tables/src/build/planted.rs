@@ -26,7 +26,7 @@ fn planted(material: Material, change: impl FnOnce(&mut Ladders)) -> Vec<u8> {
         Exits::new(Slice { half, pawns }, mover, &mut |slice, turn| store.get(slice, turn)).unwrap()
     });
     let (frame, logbook) =
-        (Frame { level, layout, pawns }, Logbook { spill, bytes_each: usize::MAX });
+        (Frame { level, layout, pawns }, Logbook { spill, bytes_each: usize::MAX, is_kept: true });
     let mut solver = Solver::new(frame, rule, &exits, logbook, Solution::blank(layout)).unwrap();
     while solver.step().unwrap() {}
 

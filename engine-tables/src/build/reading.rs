@@ -8,12 +8,12 @@ use crate::{
     format::{Part, TableFile},
     index::Side,
     row::{NO_MATE, Row},
-    solve::{Frame, Log, clear_wins},
+    solve::{self, Exits, Frame, Log, clear_wins},
     space::{Shelf, Slab},
 };
 
 /// One side to move of a slice, with so many plies left.
-pub(super) struct Reading<'a> {
+pub(crate) struct Reading<'a> {
     /// With the slice's number. With none, nobody mates.
     stored: Option<(&'a TableFile, &'a Part, usize)>,
     frame: Frame<'a>,
@@ -59,4 +59,17 @@ impl<'a> Reading<'a> {
         }
         Ok(())
     }
+}
+
+/// The side to move that the file leaves out, at clock 0.
+pub(crate) fn derive(
+    file: &TableFile,
+    frame: Frame,
+    turn: Side,
+    exits: &Exits,
+    shelf: &Shelf,
+) -> Result<Slab> {
+    let rule = file.info.rule;
+    let other = Reading::new(Some(file), frame, !turn, rule.spend(rule.fresh_budget()))?;
+    solve::derive(frame, turn, exits, &|first, rows| other.fill(first, rows), shelf)
 }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{
-    reading::Reading,
+    reading::{self, Reading},
     waves::{self, Wave},
 };
 use crate::{
@@ -16,7 +16,7 @@ use crate::{
     format::{Source, TableFile, table_path},
     index::{Half, Layout, Pawns, Side, Slice},
     row::Row,
-    solve::{self, Exits, Finished, Frame, Solver},
+    solve::{Exits, Finished, Frame, Known, Solver},
     space::{Room, Shelf, Slab},
 };
 
@@ -75,7 +75,7 @@ impl<'a> Store<'a> {
         Shelf::new(&self.room, self.spare)
     }
 
-    pub fn get(&mut self, slice: Slice, turn: Side) -> Result<Arc<Finished>> {
+    pub fn get(&mut self, slice: Slice, turn: Side) -> Result<Known> {
         let key = (slice.half, turn, slice.pawns.advancement());
         let wave = match self.in_use.get(&key).or_else(|| self.cache.get(&key)) {
             Some(wave) => wave.clone(),
@@ -91,7 +91,7 @@ impl<'a> Store<'a> {
         };
         let found = wave.get(&slice.pawns).cloned();
         self.in_use.insert(key, wave);
-        found.ok_or(Error::Missing(slice.half.table()))
+        found.map(Known::Values).ok_or(Error::Missing(slice.half.table()))
     }
 
     /// Lets go of all that the cache has no room for.
@@ -118,19 +118,7 @@ impl<'a> Store<'a> {
                     });
                     let exits: Vec<Exits> = exits.collect::<Result<_>>()?;
                     let derived = batch.par_iter().zip(&exits).map(|(&pawns, exits)| {
-                        let other = Reading::new(
-                            Some(file),
-                            frame(pawns),
-                            !turn,
-                            rule.spend(rule.fresh_budget()),
-                        )?;
-                        solve::derive(
-                            frame(pawns),
-                            turn,
-                            exits,
-                            &|first, rows| other.fill(first, rows),
-                            &shelf,
-                        )
+                        reading::derive(file, frame(pawns), turn, exits, &shelf)
                     });
                     derived.collect()
                 }

@@ -25,7 +25,7 @@ use crate::{
     Error, Material, Result,
     format::Info,
     index::{Half, Layout, Pawns, Side, Slice},
-    solve::{Exits, Finished, Frame, Log, Logbook, Solution, Solver},
+    solve::{Exits, Finished, Frame, Known, Log, Logbook, Solution, Solver},
     space::{Shelf, Slab, Spill},
 };
 
@@ -157,7 +157,7 @@ impl<'a, 'b> TableBuild<'a, 'b> {
             .unwrap_or_else(|| (Solution::blank(layout), Spill::named(&room, &self.claim.logs, 0)));
         let logs = 2 * batch.len() * layout.rows().div_ceil(Log::ROWS);
         let bytes_each = usize::try_from(room.log_bytes / logs as u64).unwrap_or(usize::MAX);
-        let logbook = Logbook { spill: &spill, bytes_each };
+        let logbook = Logbook { spill: &spill, bytes_each, is_kept: true };
 
         // Solving is told as half the work, and packing as the other half.
         let mut untold = batch.len() * layout.rows() / 2;
@@ -201,7 +201,7 @@ impl<'a, 'b> TableBuild<'a, 'b> {
 
     fn exits(&mut self, slice: Slice) -> Result<[Exits; 2]> {
         let mut supply = |child: Slice, turn| match self.state.solved.get(&(child.pawns, turn)) {
-            Some(finished) if child.half == slice.half => Ok(finished.clone()),
+            Some(finished) if child.half == slice.half => Ok(Known::Values(finished.clone())),
             _ => self.store.get(child, turn),
         };
         Ok([

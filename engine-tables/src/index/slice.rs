@@ -83,6 +83,11 @@ impl Half {
         Half { forces: [material.force(winner), material.force(!winner)], scope: material.scope() }
     }
 
+    /// The winner's men, and the loser's. They may be more than any table holds.
+    pub fn whole(forces: [Force; 2]) -> Half {
+        Half { forces, scope: Scope::WHOLE }
+    }
+
     pub fn force(self, side: Side) -> Force {
         self.forces[side]
     }

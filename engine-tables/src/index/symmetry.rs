@@ -87,6 +87,13 @@ impl Symmetry {
         }
     }
 
+    /// The same for a set of lanes: the inverse of [`Symmetry::squares`].
+    #[inline(always)]
+    pub fn unfold_lanes(self, lanes: Bitboard) -> Bitboard {
+        let untransposed = Symmetry(self.0 & TRANSPOSE).squares(lanes);
+        Symmetry(self.0 & !TRANSPOSE).squares(untransposed)
+    }
+
     #[inline(always)]
     pub fn square(self, square: Square) -> Square {
         Square::new(u32::from(self.images().0[square as usize] % 64))

@@ -77,6 +77,11 @@ impl Force {
         self.0.iter().copied().map(usize::from).sum()
     }
 
+    pub fn without_pawns(mut self) -> Force {
+        self.0[Kind::Pawn as usize] = 0;
+        self
+    }
+
     pub fn has_bishop_pair(self) -> bool {
         self.count(Kind::Bishop) == 2
     }

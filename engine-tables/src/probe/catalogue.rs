@@ -99,6 +99,10 @@ impl Catalogue {
         self.open_entry(self.find(material, board).ok_or(Error::Missing(material))?)
     }
 
+    pub fn has(&self, material: Material) -> bool {
+        self.entries.contains_key(&material)
+    }
+
     pub fn has_one_holding(&self, material: Material, board: &Board) -> bool {
         self.find(material, board).is_some()
     }

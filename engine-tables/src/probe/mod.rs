@@ -152,6 +152,10 @@ impl Tablebase {
         }
     }
 
+    pub(crate) fn has(&self, material: Material) -> bool {
+        self.catalogue.has(material)
+    }
+
     pub(crate) fn open(&self, material: Material) -> Result<OpenTable<'_>> {
         self.catalogue.open(material)
     }

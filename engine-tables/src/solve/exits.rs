@@ -1,7 +1,7 @@
 //! The moves that leave a slice: captures and pawn moves. They reset the clock, so each reads
 //! a finished slice at clock 0.
 
-use fearless_simd::{Simd, prelude::*, u8x64};
+use fearless_simd::{Level, Simd, dispatch, prelude::*, u8x64};
 use shakmaty::Square;
 
 use super::{
@@ -12,6 +12,7 @@ use crate::{
     Result,
     index::{Men, Side, Slice},
     material::Kind,
+    row::Row,
 };
 
 /// One side's ways out of a slice.
@@ -50,6 +51,12 @@ impl Exits {
             Kind::Pawn => find(&self.pawn_captures, square),
             kind => find(&self.piece_captures, kind),
         }
+    }
+
+    /// The row after a pawn's move to a queen.
+    pub fn queening(&self, men: &Men, from: Square, to: Square) -> Option<Row> {
+        let mut moves = self.pawn_moves.iter().filter(|mv| mv.is_queening(from, to));
+        dispatch!(Level::baseline(), simd => moves.find_map(|mv| mv.row(simd, men)).map(Row::of))
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{Simd, u8x64};
-use shakmaty::Bitboard;
+use shakmaty::{Bitboard, Square};
 
 use crate::{
     Rule,
@@ -79,19 +79,25 @@ impl Log {
         });
     }
 
+    /// The least budget with which a cell is a mate. The log must never have been trimmed.
+    pub fn first_fall(&self, row: usize, lane: Square) -> Option<u8> {
+        let mut falls = entries(&self.recent);
+        let (_, _, budget, _) = falls.find(|&(at, lanes, ..)| at == row && lanes.contains(lane))?;
+        Some(budget)
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.recent.capacity() as u64
+    }
+
     #[inline(always)]
     fn for_each_entry(&self, spill: &Spill, mut visit: impl FnMut(usize, Bitboard, u8, &[u8])) {
         let Some(earlier) = self.stretches(spill) else {
             return spill.report_damage();
         };
         for stretch in earlier.iter().rev().chain([&self.recent]) {
-            let mut rest = &stretch[..];
-            while let Some((head, tail)) = rest.split_first_chunk::<ENTRY_HEAD>() {
-                let [lanes @ .., row_low, row_high, budget] = *head;
-                let lanes = Bitboard(u64::from_le_bytes(lanes));
-                let cells;
-                (cells, rest) = tail.split_at(lanes.count());
-                visit(u16::from_le_bytes([row_low, row_high]).into(), lanes, budget, cells);
+            for (row, lanes, budget, cells) in entries(stretch) {
+                visit(row, lanes, budget, cells);
             }
         }
     }
@@ -111,6 +117,19 @@ impl Log {
         }
         Some(stretches)
     }
+}
+
+/// Each one's row, lanes, budget and cells.
+#[inline(always)]
+fn entries(mut rest: &[u8]) -> impl Iterator<Item = (usize, Bitboard, u8, &[u8])> {
+    std::iter::from_fn(move || {
+        let (head, tail) = rest.split_first_chunk::<ENTRY_HEAD>()?;
+        let [lanes @ .., row_low, row_high, budget] = *head;
+        let lanes = Bitboard(u64::from_le_bytes(lanes));
+        let cells;
+        (cells, rest) = tail.split_at(lanes.count());
+        Some((u16::from_le_bytes([row_low, row_high]).into(), lanes, budget, cells))
+    })
 }
 
 /// The logs of one side of a chunk. The default has none, and records nothing.

@@ -17,6 +17,8 @@ mod exits;
 mod falls;
 mod journal;
 mod layer;
+mod open_promotion;
+mod outcomes;
 mod pawn_moves;
 mod planes;
 mod solver;
@@ -28,10 +30,11 @@ use fearless_simd::Level;
 
 pub(crate) use self::{
     attack::clear_wins,
-    children::Finished,
+    children::{Finished, Known},
     derive::derive,
     exits::Exits,
     journal::{Link, Log},
+    outcomes::{Open, Outcomes},
     solver::{Logbook, Solution, Solver},
 };
 use crate::index::{Layout, Pawns, SHEET_ALIGNMENT};
@@ -47,7 +50,7 @@ pub(crate) struct Frame<'a> {
 impl Frame<'_> {
     /// A chunk is one thread's task. It holds whole sheets, so the loser's moves stay inside it.
     #[inline(always)]
-    fn chunk_rows(&self) -> usize {
+    pub fn chunk_rows(&self) -> usize {
         self.layout.sheet_stride.max(SHEET_ALIGNMENT)
     }
 

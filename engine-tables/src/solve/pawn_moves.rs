@@ -3,7 +3,10 @@
 use fearless_simd::{prelude::*, u8x64};
 use shakmaty::{Bitboard, Color, Rank, Square, attacks};
 
-use super::children::{Child, Children};
+use super::{
+    children::{Child, Children},
+    open_promotion::OpenPromotion,
+};
 use crate::{
     Result,
     index::{Men, Side, Slice, piece_attacks},
@@ -23,6 +26,8 @@ pub(super) struct PawnMove {
     child: Child,
     /// Where each capture en passant in reply leads.
     en_passant: Vec<Child>,
+    /// In place of a child that was not solved, and is counted for the mover.
+    open_promotion: Option<OpenPromotion>,
 }
 
 impl PawnMove {
@@ -39,6 +44,14 @@ impl PawnMove {
                 let passed = attacks::between(from, to);
                 let promotes = Bitboard::BACKRANKS.contains(to);
                 for &becomes in if promotes { &Kind::PROMOTIONS[..] } else { &[Kind::Pawn] } {
+                    let child = children.find(lifted.with(mover, becomes, to), !mover)?;
+                    let open = child.as_open();
+                    let open_promotion = match open {
+                        Some(open) if promotes && open.favours == mover => {
+                            Some(OpenPromotion { open, to, taken: children.find(lifted, mover)? })
+                        }
+                        _ => None,
+                    };
                     moves.push(PawnMove {
                         mover,
                         from,
@@ -46,13 +59,23 @@ impl PawnMove {
                         victim,
                         becomes,
                         passed,
-                        child: children.find(lifted.with(mover, becomes, to), !mover)?,
+                        child,
                         en_passant: en_passant_replies(lifted, mover, passed, children)?,
+                        open_promotion,
                     });
+                    // If it counts for the mover, no other piece can do better for him. If it
+                    // counts against him, he is the one who is proving, and may do without them.
+                    if open.is_some() {
+                        break;
+                    }
                 }
             }
         }
         Ok(moves)
+    }
+
+    pub fn is_queening(&self, from: Square, to: Square) -> bool {
+        (self.from, self.to, self.becomes) == (from, to, Kind::Queen)
     }
 
     /// The row after this move, if these men allow it.
@@ -67,6 +90,9 @@ impl PawnMove {
         }
         let lifted = men.without(self.mover, self.from).without(!self.mover, self.to);
         let after = lifted.with(self.mover, self.becomes, self.to);
+        if let Some(promotion) = &self.open_promotion {
+            return Some(promotion.lanes(&after).cells(simd, !self.mover));
+        }
         let mut row = self.child.row(simd, &after);
         if !self.en_passant.is_empty() {
             row = self.with_en_passant(row, &after);
@@ -144,7 +170,7 @@ fn ahead(color: Color, pawns: Bitboard) -> Bitboard {
 }
 
 /// Those of the `lanes` in which the loser is stalemated, en passant aside.
-fn stalemates(men: &Men, lanes: Bitboard) -> Bitboard {
+pub(super) fn stalemates(men: &Men, lanes: Bitboard) -> Bitboard {
     let quiet = lanes & men.legal_lanes(Side::Loser) & !men.attacked_by_winner();
     quiet.into_iter().filter(|&king| !loser_can_move(men, king)).collect()
 }

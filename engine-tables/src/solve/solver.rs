@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use shakmaty::Bitboard;
 
 use super::{
-    Exits, Frame, Log,
+    Exits, Frame, Log, Outcomes,
     attack::{Attack, Scratch, Target, clear_wins},
     defence::Defence,
     falls::{Falls, Place},
@@ -41,6 +41,8 @@ impl Solution {
 pub(crate) struct Logbook<'a> {
     pub spill: &'a Spill,
     pub bytes_each: usize,
+    /// Without logs, all that can be had is [`Solver::outcomes`].
+    pub is_kept: bool,
 }
 
 pub(crate) struct Solver<'a> {
@@ -101,8 +103,11 @@ impl<'a> Solver<'a> {
         let mut planes =
             Shelf::new(room, first_falls).slab(frame.chunks() * piece_rows, piece_rows)?;
         let (spill, is_blank) = (Spill::new(room), solution.layers == 0);
-        let chunks =
-            planes.pieces().into_par_iter().zip(journals(frame, &mut solution, 0)).enumerate();
+        let chunks = planes
+            .pieces()
+            .into_par_iter()
+            .zip(journals(frame, logbook, &mut solution, 0))
+            .enumerate();
         let falls = chunks.map(|(chunk, (mut piece, journals))| {
             let mut falls = piece.fill(|rows| {
                 let planes = &mut kernels.shape.cut(chunk, rows);
@@ -140,7 +145,7 @@ impl<'a> Solver<'a> {
         let (pass, spill) = (Pass { previous, awake, is_first }, Spill::new(&self.falls.1.room));
         let chunks = (
             self.planes.pieces(),
-            journals(frame, &mut self.solution, budget),
+            journals(frame, kernels.logbook, &mut self.solution, budget),
             self.fallen_wins.par_chunks_mut(frame.chunk_rows() / 64),
             &mut self.old_falls,
         );
@@ -165,6 +170,22 @@ impl<'a> Solver<'a> {
         Ok(self.fallen_rows() > 0 || self.fallen_wins.iter().any(|rows| rows.any()))
     }
 
+    /// Who mates with the budget reached so far, by the side to move.
+    pub fn outcomes(&mut self, layout: &Arc<Layout>) -> [Outcomes; 2] {
+        let (frame, shape) = (self.kernels.attack.frame, self.kernels.shape);
+        let mut outcomes = Side::BOTH.map(|_| Outcomes::blank(layout));
+        let [wins, losses] = outcomes.each_mut().map(|side| side.runs(frame.chunk_rows()));
+        let chunks = (self.planes.pieces(), wins, losses).into_par_iter().enumerate();
+        chunks.for_each(|(chunk, (mut piece, wins, losses))| {
+            piece.update(|rows| {
+                let planes = shape.cut(chunk, rows);
+                Outcomes::note(frame.level, planes.win, wins);
+                Outcomes::note(frame.level, planes.loss, losses);
+            });
+        });
+        outcomes
+    }
+
     fn fallen_rows(&self) -> usize {
         self.falls.0.iter().map(Falls::len).sum()
     }
@@ -182,12 +203,14 @@ impl<'a> Solver<'a> {
 /// Each chunk's, by the side to move.
 fn journals<'a>(
     frame: Frame,
+    Logbook { is_kept, .. }: Logbook,
     solution: &'a mut Solution,
     budget: u8,
 ) -> impl IndexedParallelIterator<Item = [Journal<'a>; 2]> + use<'a> {
     let [wins, losses] =
         solution.logs.each_mut().map(|logs| logs.par_chunks_mut(frame.chunk_rows() / Log::ROWS));
-    wins.zip(losses).map(move |(wins, losses)| [wins, losses].map(|logs| Journal { budget, logs }))
+    let journal = move |logs| if is_kept { Journal { budget, logs } } else { Journal::default() };
+    wins.zip(losses).map(move |(wins, losses)| [wins, losses].map(journal))
 }
 
 /// What one task changes.

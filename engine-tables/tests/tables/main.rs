@@ -6,6 +6,7 @@ mod building;
 mod damage;
 mod exactness;
 mod kinds;
+mod on_demand;
 mod probing;
 mod reference;
 mod released;

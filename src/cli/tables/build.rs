@@ -15,7 +15,7 @@ use serde_json::json;
 use super::{Wanted, name_width};
 use crate::{
     analysis::words,
-    cli::{Shared, print_json, tell},
+    cli::{Shared, parse_size, print_json, tell},
     system::machine,
 };
 
@@ -36,10 +36,6 @@ pub struct Arguments {
     /// Use no instructions that some processors lack; the files are the same
     #[arg(long)]
     portable: bool,
-}
-
-fn parse_size(text: &str) -> Result<u64, parse_size::Error> {
-    parse_size::Config::new().with_binary().parse_size(text)
 }
 
 pub fn run(arguments: &Arguments, rule: Rule, shared: &Shared) -> Result<()> {

@@ -3,7 +3,6 @@
 use std::{
     io::{self, Write},
     ops::ControlFlow,
-    sync::atomic::{AtomicBool, Ordering::Relaxed},
 };
 
 use anyhow::{Result, bail, ensure};
@@ -13,14 +12,12 @@ use serde_json::json;
 
 use crate::{
     analysis::explain,
-    cli::{Shared, print_json, tell},
+    cli::{Shared, on_ctrl_c, print_json, tell},
     system::machine,
 };
 
 /// A position's grandchildren lie all over its table, so the cache should hold most of one.
 const CACHE_BYTES: u64 = 6 << 30;
-
-static IS_CANCELLED: AtomicBool = AtomicBool::new(false);
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -53,12 +50,7 @@ pub fn run(arguments: &Arguments, rule: Rule, shared: &Shared) -> Result<()> {
     }
 
     let (mut failed, width) = (0, super::name_width(materials.iter().copied()));
-    // A second Ctrl-C does not wait for the threads.
-    ctrlc::set_handler(|| {
-        if IS_CANCELLED.swap(true, Relaxed) {
-            std::process::exit(1);
-        }
-    })?;
+    let signals = on_ctrl_c()?;
     let style =
         ProgressStyle::with_template("{prefix} {wide_bar} {percent:>3}%  about {eta} left")?;
     for (finished, &material) in materials.iter().enumerate() {
@@ -71,11 +63,7 @@ pub fn run(arguments: &Arguments, rule: Rule, shared: &Shared) -> Result<()> {
                 bar.set_length(all);
             }
             bar.set_position(done);
-            if IS_CANCELLED.load(Relaxed) {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
+            if signals.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         bar.finish_and_clear();
         if let Err(Error::Cancelled) = verified {
