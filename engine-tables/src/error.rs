@@ -61,6 +61,9 @@ pub enum Error {
     /// A mate is too long for the values' width.
     #[error("{0} has a mate of more than 253 moves, which its values cannot hold")]
     MateTooLong(Material),
+    /// The table's slices are too large to be held whole.
+    #[error("{0} is too large for this: it takes at most three pieces beside kings and pawns")]
+    TooLarge(Material),
     /// The caller ended the work.
     #[error("cancelled")]
     Cancelled,

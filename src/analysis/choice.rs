@@ -1,30 +1,51 @@
 //! Which of the best moves to show to a person, or to play against one.
 
-use std::cmp::Reverse;
-
 use clockmate_tables::{Result, TablePosition, Tablebase, Value};
-use shakmaty::Move;
+use shakmaty::{Move, Position};
 
-use crate::search::most_testing;
+use crate::{
+    board::Game,
+    search::{best_win, most_testing},
+};
 
-/// Among draws, of those that the engine would choose among, one that leaves the most
-/// ways to go wrong.
+/// Among draws, of those that the engine would choose among, the one that presses hardest.
 pub fn best_move(tables: &Tablebase, position: &impl TablePosition) -> Result<Option<Move>> {
-    if let Some(mv) = tables.line(position)?.next() {
-        return mv.map(Some);
+    match tables.line(position)?.next() {
+        Some(mv) => mv.map(Some),
+        None => pressing_move(tables, position, |_| false),
     }
+}
+
+/// The same with an eye on repetitions: it seeks one when it is lost, and else avoids them.
+pub fn opponents_move(tables: &Tablebase, game: &Game) -> Result<Option<Move>> {
+    let (position, moves) = (game.position(), game.position().legal_moves());
+    let chosen = match tables.probe(position)? {
+        Value::Win(_) => best_win(tables, game, &moves)?,
+        Value::Draw => {
+            pressing_move(tables, position, |child| game.history().any(|at| at == child))?
+        }
+        Value::Loss(_) => moves.into_iter().find(|&mv| game.would_draw(&position.after(mv))),
+    };
+    chosen.map_or_else(|| best_move(tables, position), |mv| Ok(Some(mv)))
+}
+
+/// It leaves the fewest safe replies, among the draws that keep the game going and leave a way to
+/// go wrong.
+fn pressing_move<P: TablePosition>(
+    tables: &Tablebase,
+    position: &P,
+    is_repeated: impl Fn(&P) -> bool,
+) -> Result<Option<Move>> {
     let ranked = tables.ranked_moves(position)?;
     let mut draws = Vec::new();
     let drawing = ranked.iter().take_while(|ranked| ranked.value == Value::Draw);
     for mv in most_testing(tables, position, drawing.map(|ranked| ranked.play))? {
         let child = position.after(mv);
         let answers = tables.ranked_moves(&child)?;
-        let losing = answers.iter().filter(|answer| answer.value < Value::Draw).count();
-        let hangs_a_man =
-            answers.iter().any(|answer| answer.play.is_capture() && answer.value == Value::Draw);
-        let percent_losing = 100 * losing / answers.len().max(1);
-        let rank = (answers.is_empty() || hangs_a_man, Reverse(percent_losing));
-        draws.push((rank, mv));
+        let safe = answers.iter().filter(|answer| answer.value == Value::Draw);
+        let ends_it = answers.is_empty() || safe.clone().any(|answer| answer.play.is_capture());
+        let safe = safe.count();
+        draws.push(((ends_it, is_repeated(&child), safe == answers.len(), safe), mv));
     }
     Ok(draws.into_iter().min_by_key(|&(rank, _)| rank).map(|(_, mv)| mv))
 }

@@ -1,7 +1,7 @@
 //! How positions and their moves are written, with commoners and without.
 
 use clockmate_tables::{Clock, CommonerPosition, TablePosition};
-use shakmaty::{Chess, Move, san::San};
+use shakmaty::{Bitboard, Board, Chess, Color, Move, Setup, san::San};
 
 use crate::{fen, pgn};
 
@@ -11,6 +11,8 @@ pub trait Ending: TablePosition {
     /// `72.` or `72...`
     fn numbering(&self) -> String;
     fn at_clock(&self, clock: u32) -> Self;
+    /// At the same clock, with no castling or en passant; `None` if it is not legal.
+    fn rearranged(&self, board: Board, commoners: Bitboard, turn: Color) -> Option<Self>;
 }
 
 impl Ending for Chess {
@@ -28,6 +30,10 @@ impl Ending for Chess {
 
     fn at_clock(&self, clock: u32) -> Chess {
         fen::with_clock(self, clock)
+    }
+
+    fn rearranged(&self, board: Board, _: Bitboard, turn: Color) -> Option<Chess> {
+        fen::position(setup(self, board, turn)).ok()
     }
 }
 
@@ -58,4 +64,12 @@ impl Ending for CommonerPosition {
     fn at_clock(&self, clock: u32) -> CommonerPosition {
         self.with_clock(Clock::new(clock))
     }
+
+    fn rearranged(&self, board: Board, commoners: Bitboard, turn: Color) -> Option<Self> {
+        CommonerPosition::new(setup(self, board, turn), commoners).ok()
+    }
+}
+
+fn setup(position: &impl TablePosition, board: Board, turn: Color) -> Setup {
+    Setup { board, turn, halfmoves: position.clock().plies(), ..Setup::empty() }
 }

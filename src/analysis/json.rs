@@ -40,11 +40,12 @@ pub fn value<S: Serializer>(value: &Value, serializer: S) -> Result<S::Ok, S::Er
     fields.end()
 }
 
+#[derive(Serialize)]
+pub struct Spelled(#[serde(serialize_with = "value")] pub Value);
+
 pub fn value_or_null<S: Serializer>(
     maybe: &Option<Value>,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    #[derive(Serialize)]
-    struct Spelled(#[serde(serialize_with = "value")] Value);
     maybe.map(Spelled).serialize(serializer)
 }

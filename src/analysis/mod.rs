@@ -2,11 +2,17 @@
 
 mod annotation;
 mod beyond;
+mod bout;
 mod choice;
 mod cost;
+pub mod digest;
+pub mod drill;
 mod ending;
 pub mod forecast;
+mod insight;
 mod json;
+pub mod lessons;
+mod map;
 mod position;
 mod practice;
 pub mod records;
@@ -18,12 +24,14 @@ pub mod words;
 pub use self::{
     annotation::{annotate, line_as_game},
     beyond::Appraisal,
+    bout::{Bout, Tutor},
     choice::best_move,
     cost::{Cost, plies_to_spare},
     ending::Ending,
     json::uci,
+    map::Map,
     position::{PositionReport, Run},
     practice::Practice,
-    review::{GameReview, Judgement},
-    unanswered::{explain, how_to_build, is_out_of_reach},
+    review::{Advice, GameReview, Judgement},
+    unanswered::{cost_of_building, explain, how_to_build, is_out_of_reach},
 };

@@ -4,7 +4,11 @@ use clockmate_tables::{Clock, Error, Result, Rule, Tablebase, Value};
 use serde::Serialize;
 use shakmaty::Move;
 
-use super::{Cost, Ending, best_move, json};
+use super::{
+    Cost, Ending, best_move,
+    insight::{ClockEffect, is_zugzwang},
+    json, words,
+};
 
 /// Serialises as the JSON of `probe`.
 #[derive(Debug, Serialize)]
@@ -25,6 +29,13 @@ pub struct PositionReport {
     /// To the mate; empty for a draw.
     #[serde(serialize_with = "json::moves")]
     pub line: Vec<Move>,
+    /// The places in the line, from 0, of the moves that reset the clock.
+    pub resets: Vec<usize>,
+    /// Those of the moves that leave the other side in zugzwang.
+    pub zugzwangs: Vec<usize>,
+    /// Whether the side to move is in one now.
+    pub zugzwang: bool,
+    pub clock_effect: Option<ClockEffect>,
 }
 
 #[derive(Debug, Serialize)]
@@ -48,18 +59,36 @@ pub struct MoveReport {
     pub zeroing: bool,
     #[serde(flatten)]
     pub cost: Cost,
+    /// Whether it alone keeps the result, and there are others.
+    pub only: bool,
+    /// Whether it leaves the other side in zugzwang.
+    pub zugzwang: bool,
 }
 
 impl PositionReport {
     pub fn new(tables: &Tablebase, position: &impl Ending) -> Result<PositionReport> {
         let value = tables.probe(position)?;
-        let moves = tables.ranked_moves(position)?.into_iter().map(|ranked| MoveReport {
-            mv: ranked.play,
-            san: position.san(ranked.play),
-            value: ranked.value,
-            zeroing: ranked.play.is_zeroing(),
-            cost: Cost::of(value, ranked.value),
+        let ranked = tables.ranked_moves(position)?;
+        let keeps =
+            |at: usize| ranked.get(at).map(|ranked| ranked.value.outcome() == value.outcome());
+        let moves = ranked.iter().enumerate().map(|(at, ranked)| {
+            Ok(MoveReport {
+                mv: ranked.play,
+                san: position.san(ranked.play),
+                value: ranked.value,
+                zeroing: ranked.play.is_zeroing(),
+                cost: Cost::of(value, ranked.value),
+                only: at == 0 && keeps(1) == Some(false),
+                zugzwang: keeps(at) == Some(true)
+                    && is_zugzwang(tables, &position.after(ranked.play))?,
+            })
         });
+        let line: Vec<Move> = tables.line(position)?.collect::<Result<_>>()?;
+        let (mut at, mut zugzwangs) = (position.clone(), Vec::new());
+        for (ply, &mv) in line.iter().enumerate() {
+            at = at.after(mv);
+            zugzwangs.extend(is_zugzwang(tables, &at)?.then_some(ply));
+        }
 
         Ok(PositionReport {
             fen: position.fen(),
@@ -68,8 +97,12 @@ impl PositionReport {
             without_rule: None,
             last_clock: tables.last_decisive_clock(position)?.map(Clock::plies),
             ladder: Run::all(tables, position)?,
-            moves: moves.collect(),
-            line: tables.line(position)?.collect::<Result<_>>()?,
+            moves: moves.collect::<Result<_>>()?,
+            resets: (0..line.len()).filter(|&ply| line[ply].is_zeroing()).collect(),
+            zugzwangs,
+            line,
+            zugzwang: is_zugzwang(tables, position)?,
+            clock_effect: ClockEffect::of(tables, position)?,
         })
     }
 
@@ -80,6 +113,16 @@ impl PositionReport {
             Err(Error::Missing(_)) => Ok(self),
             answer => Ok(PositionReport { without_rule: answer?, ..self }),
         }
+    }
+}
+
+impl MoveReport {
+    /// Its cost, or else what is special about it.
+    pub fn remark(&self) -> String {
+        let cost = words::cost(self.cost);
+        let marks =
+            [(self.only, "only move"), (self.zugzwang, "zugzwang"), (!cost.is_empty(), &cost)];
+        marks.into_iter().filter_map(|(is, mark)| is.then_some(mark)).collect::<Vec<_>>().join(", ")
     }
 }
 

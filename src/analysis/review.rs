@@ -12,7 +12,6 @@ use crate::{
     board::Game,
     coach::{Coach, Method},
     fen,
-    files::lines::excerpt,
     pgn::{self, Fault, PgnGame},
 };
 
@@ -22,6 +21,8 @@ const MOST_MEN_WORTH_ASKING_FOR: usize = 5;
 #[derive(Debug, Serialize)]
 pub struct GameReview {
     pub game: u64,
+    #[serde(skip)]
+    pub title: String,
     pub line: u64,
     pub white: String,
     pub black: String,
@@ -35,7 +36,7 @@ pub struct GameReview {
     pub missing_tables: BTreeSet<Material>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Judgement {
     /// Which of the game's moves it is, from 0.
     #[serde(skip)]
@@ -67,6 +68,32 @@ pub struct Judgement {
     pub advice: Option<String>,
 }
 
+/// The coach's search takes far longer than all the rest of a review.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Advice {
+    Given,
+    LeftOut,
+}
+
+pub(super) fn is_in_reach(tables: &Tablebase, position: &Chess) -> bool {
+    position.board().occupied().count() <= tables.max_men().max(MOST_MEN_WORTH_ASKING_FOR)
+}
+
+/// `None` for what no installed table holds.
+pub(super) fn or_note_missing<T>(
+    answer: Result<T>,
+    missing: &mut BTreeSet<Material>,
+) -> Result<Option<T>> {
+    match answer {
+        Err(Error::Missing(material)) if material.men() <= MOST_MEN_WORTH_ASKING_FOR => {
+            missing.insert(material);
+            Ok(None)
+        }
+        Err(error) if is_out_of_reach(&error) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
 impl GameReview {
     /// Reviews what was read at this place in a file. A table's error is the game's fault too.
     /// Once it `is_abandoned`, the moves that are left go unjudged.
@@ -75,10 +102,11 @@ impl GameReview {
         number: u64,
         line: u64,
         game: std::result::Result<PgnGame, Fault>,
+        advice: Advice,
         is_abandoned: &(dyn Fn() -> bool + Sync),
     ) -> std::result::Result<(PgnGame, GameReview), Fault> {
         let game = game?;
-        let review = GameReview::new(tables, &game, number, line, is_abandoned);
+        let review = GameReview::new(tables, &game, number, line, advice, is_abandoned);
         Ok((game, review.map_err(|error| Fault { line, cause: error.into() })?))
     }
 
@@ -87,11 +115,13 @@ impl GameReview {
         game: &PgnGame,
         number: u64,
         line: u64,
+        advice: Advice,
         is_abandoned: &(dyn Fn() -> bool + Sync),
     ) -> Result<GameReview> {
         let name = |tag| game.tag(tag).unwrap_or("?").to_owned();
         let mut review = GameReview {
             game: number,
+            title: words::title(number, game),
             line,
             white: name("White"),
             black: name("Black"),
@@ -100,26 +130,17 @@ impl GameReview {
             beyond: Vec::new(),
             missing_tables: BTreeSet::new(),
         };
-        let most_men = tables.max_men().max(MOST_MEN_WORTH_ASKING_FOR);
         let steps = game.main.steps.iter().enumerate();
         let in_reach: Vec<_> =
-            steps.filter(|(_, step)| step.before.board().occupied().count() <= most_men).collect();
+            steps.filter(|(_, step)| is_in_reach(tables, &step.before)).collect();
+        let judge = if advice == Advice::Given { Judgement::with_advice } else { Judgement::new };
         let judged: Vec<_> = in_reach
             .into_par_iter()
             .filter(|_| !is_abandoned())
-            .filter_map(|(ply, step)| {
-                Some(Judgement::with_advice(tables, ply, &step.before, step.mv?))
-            })
+            .filter_map(|(ply, step)| Some(judge(tables, ply, &step.before, step.mv?)))
             .collect();
         for judgement in judged {
-            match judgement {
-                Ok(judgement) => review.moves.push(judgement),
-                Err(Error::Missing(material)) if material.men() <= MOST_MEN_WORTH_ASKING_FOR => {
-                    review.missing_tables.insert(material);
-                }
-                Err(error) if is_out_of_reach(&error) => {}
-                Err(error) => return Err(error),
-            }
+            review.moves.extend(or_note_missing(judgement, &mut review.missing_tables)?);
         }
         Ok(review)
     }
@@ -135,16 +156,6 @@ impl GameReview {
         let mut object = serde_json::json!(self);
         object["moves"] = moves.into_iter().map(|(_, mv)| mv).collect();
         object
-    }
-
-    pub fn title(&self) -> String {
-        format!(
-            "Game {}: {} - {}, {}",
-            self.game,
-            excerpt(&self.white),
-            excerpt(&self.black),
-            self.result
-        )
     }
 
     /// How one side played, in a sentence; `None` if none of its moves was judged.
@@ -193,7 +204,7 @@ impl Judgement {
     }
 
     /// Repetitions are left aside, as they are in the values.
-    fn with_advice(
+    pub fn with_advice(
         tables: &Tablebase,
         ply: usize,
         position: &Chess,

@@ -40,13 +40,21 @@ pub fn how_to_build(tables: &Tablebase, materials: &[Material]) -> String {
     let folder = tables.folders().first().filter(|&folder| Some(folder) != usual.first());
     let folder =
         folder.map(|folder| format!(" --tables \"{}\"", folder.display())).unwrap_or_default();
+    format!(
+        "`clockmate tables build {arguments}{rule}{folder}` takes {}",
+        cost_of_building(tables, &materials)
+    )
+}
+
+/// With the tables that these depend on: `about 2.0 min, 1 GiB of disk and 2 GiB of memory`.
+pub fn cost_of_building(tables: &Tablebase, materials: &[Material]) -> String {
     let installed = tables.tables();
     let is_built = |material| installed.iter().any(|table| table.material == material);
-    let mut needed = forecast::of(&materials, machine::cores(), is_built);
+    let mut needed = forecast::of(materials, machine::cores(), is_built);
     needed.retain(|table| !table.is_built);
     let time: Duration = needed.iter().map(|table| table.time).sum();
     format!(
-        "`clockmate tables build {arguments}{rule}{folder}` takes about {}, {} of disk and {} of memory",
+        "about {}, {} of disk and {} of memory",
         words::duration(time.max(Duration::from_secs(1))),
         words::size(needed.iter().map(|table| table.estimate.disk).sum()),
         words::size(needed.iter().map(|table| table.estimate.memory).max().unwrap_or(0)),

@@ -3,13 +3,37 @@
 use std::{fmt::Display, time::Duration};
 
 use clockmate_tables::{Rule, TablePosition, Value};
-use shakmaty::Color;
+use shakmaty::{Color, Role};
 
 use super::{Cost, PositionReport};
-use crate::board::is_dead;
+use crate::{
+    board::{GameEnd, is_dead},
+    files::lines::excerpt,
+    pgn::PgnGame,
+};
 
 pub fn side(color: Color) -> &'static str {
     color.fold_wb("White", "Black")
+}
+
+/// `Game 1: Ushenina - Girya, 1/2-1/2`
+pub fn title(number: u64, game: &PgnGame) -> String {
+    let name = |tag| excerpt(game.tag(tag).unwrap_or("?"));
+    format!("Game {number}: {} - {}, {}", name("White"), name("Black"), game.result)
+}
+
+pub fn role(role: Role) -> &'static str {
+    ["pawn", "knight", "bishop", "rook", "queen", "king"][role as usize - 1]
+}
+
+pub fn game_end(end: GameEnd) -> &'static str {
+    match end {
+        GameEnd::Checkmate => "Checkmate.",
+        GameEnd::Stalemate => "A draw by stalemate.",
+        GameEnd::DeadPosition => "A draw: neither side has the men to mate.",
+        GameEnd::FiftyMoves => "A draw by the fifty-move rule.",
+        GameEnd::Repetition => "A draw by repetition.",
+    }
 }
 
 /// `1 ply`, `2 plies`.
@@ -61,8 +85,14 @@ pub fn summary(position: &impl TablePosition, report: &PositionReport) -> (Strin
     }
     let mut sentences = vec![about_the_clock(position, report)];
     let fresh = report.ladder.first().map_or(report.value, |run| run.value);
-    if report.value != fresh {
-        sentences.push(format!("At clock 0, {}.", verdict(fresh)));
+    match &report.clock_effect {
+        Some(effect) => sentences.push(effect.says.clone()),
+        None if report.value != fresh => sentences.push(format!("At clock 0, {}.", verdict(fresh))),
+        None => {}
+    }
+    if report.zugzwang {
+        let side = side(position.mover());
+        sentences.push(format!("It is a zugzwang: {side} would do better by passing."));
     }
     sentences.extend(report.without_rule.map(|plain| match plain == report.value {
         true => "It is the same without the rule.".to_owned(),

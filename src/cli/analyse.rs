@@ -76,5 +76,5 @@ fn in_words(verdict: &Verdict) -> String {
             text += &format!("  {worth:<17}{}\n", moves.trim_start());
         }
     }
-    text + &line_in_rows(position, &verdict.line)
+    text + &line_in_rows("Line", position, &verdict.line, |_| "")
 }

@@ -5,6 +5,11 @@ use shakmaty::{File, Rank, Square};
 
 /// Nine lines of equal length, White at the bottom. Letters, as every terminal has them.
 pub fn lines(position: &impl TablePosition) -> Vec<String> {
+    marked(position, |_| None)
+}
+
+/// `mark` gives the signs of empty squares.
+pub fn marked(position: &impl TablePosition, mark: impl Fn(Square) -> Option<char>) -> Vec<String> {
     let rank_line = |rank: Rank| {
         let man = |file| {
             let square = Square::from_coords(file, rank);
@@ -12,7 +17,7 @@ pub fn lines(position: &impl TablePosition) -> Vec<String> {
                 Some(piece) if position.commoner_squares().contains(square) => {
                     piece.color.fold_wb('M', 'm')
                 }
-                piece => piece.map_or('.', |piece| piece.char()),
+                piece => piece.map(|piece| piece.char()).or(mark(square)).unwrap_or('.'),
             }
         };
         File::ALL

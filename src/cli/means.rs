@@ -13,7 +13,7 @@ use crate::{
     system::machine,
 };
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 pub struct Means {
     /// A folder of Syzygy tables; may be repeated
     #[arg(long, value_name = "DIR")]

@@ -4,9 +4,13 @@ mod analyse;
 mod bench;
 mod coach;
 mod diagram;
+mod digest;
+mod drill;
 mod eval;
 mod evaluation;
+mod games;
 mod genfens;
+mod lessons;
 mod manual;
 mod means;
 mod positions;
@@ -15,6 +19,7 @@ mod review;
 mod review_text;
 mod selfplay;
 mod serve;
+mod session;
 #[cfg(feature = "spsa")]
 mod spsa;
 mod tables;
@@ -55,7 +60,7 @@ struct Cli {
     shared: Shared,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 struct Shared {
     /// The folder of tables; may be repeated [default: $CLOCKMATE_TABLES, or tables/ beside
     /// the executable, or the user's data folder]
@@ -78,6 +83,12 @@ enum Command {
     Analyse(analyse::Arguments),
     /// Judge every endgame move of the games in a PGN file
     Review(review::Arguments),
+    /// Sum up the endings of many games: by player, by ending, the worst moves, and wrong results
+    Digest(digest::Arguments),
+    /// Play a won or drawn ending against the tables
+    Drill(drill::Arguments),
+    /// Read about the common endings
+    Lessons(lessons::Arguments),
     /// Learn the bishop and knight mate
     Coach(coach::Arguments),
     /// Explore endings on a board in the browser
@@ -135,6 +146,9 @@ fn carry_out(Cli { command, shared }: Cli) -> Result<()> {
         Some(Command::Probe(arguments)) => probe::run(&arguments, &shared),
         Some(Command::Analyse(arguments)) => analyse::run(&arguments, &shared),
         Some(Command::Review(arguments)) => review::run(&arguments, &shared),
+        Some(Command::Digest(arguments)) => digest::run(&arguments, &shared),
+        Some(Command::Drill(arguments)) => drill::run(&arguments, &shared),
+        Some(Command::Lessons(arguments)) => lessons::run(&arguments, &shared),
         Some(Command::Coach(arguments)) => coach::run(&arguments, &shared),
         Some(Command::Serve(arguments)) => serve::run(&arguments, &shared),
         Some(Command::Tables(arguments)) => tables::run(&arguments, &shared),

@@ -84,15 +84,21 @@ pub fn as_json(object: &impl serde::Serialize) -> Answer {
     serde_json::to_string(object).map(|line| line + "\n").map_err(|error| error.to_string())
 }
 
-/// Under its heading, in rows of five moves; nothing for an empty line.
-pub fn line_in_rows(position: &impl Ending, line: &[Move]) -> String {
-    let mut text = if line.is_empty() { String::new() } else { "\n  Line\n".to_owned() };
+/// Under its heading, in rows of five moves, each with the `sign` for its ply. Nothing for an
+/// empty line.
+pub fn line_in_rows(
+    heading: &str,
+    position: &impl Ending,
+    line: &[Move],
+    sign: impl Fn(usize) -> &'static str,
+) -> String {
+    let mut text = if line.is_empty() { String::new() } else { format!("\n  {heading}\n") };
     let mut position = position.clone();
-    for moves in line.chunks(10) {
+    for (row, moves) in line.chunks(10).enumerate() {
         let write = |(at, &mv): (usize, &Move)| {
             let is_numbered = at == 0 || position.mover() == Color::White;
             let number = if is_numbered { position.numbering() } else { String::new() };
-            let written = number + &position.san(mv);
+            let written = number + &position.san(mv) + sign(10 * row + at);
             position = position.after(mv);
             written
         };

@@ -1,14 +1,16 @@
 //! `clockmate probe`.
 
 use anyhow::Result;
-use clockmate_tables::{Rule, Tablebase};
+use clockmate_tables::{Rule, Tablebase, Value};
+use serde_json::json;
+use shakmaty::Square;
 
 use super::{
-    Shared, diagram,
+    Shared, diagram, paragraph,
     positions::{Answer, Positions, as_json, line_in_rows},
 };
 use crate::{
-    analysis::{Ending, PositionReport, explain, is_out_of_reach, line_as_game, words},
+    analysis::{Ending, Map, PositionReport, explain, is_out_of_reach, line_as_game, words},
     fen,
 };
 
@@ -22,6 +24,9 @@ pub struct Arguments {
     /// Print the best line as a game
     #[arg(long, conflicts_with = "json")]
     pgn: bool,
+    /// Also show the result with the man of this square on each of the others
+    #[arg(long, value_name = "SQUARE", conflicts_with = "pgn")]
+    map: Option<Square>,
 }
 
 struct Printer<'a> {
@@ -71,7 +76,18 @@ impl Printer<'_> {
     }
 
     fn spell(&self, position: &impl Ending, report: &PositionReport) -> Answer {
-        if self.json { as_json(report) } else { Ok(in_words(position, report)) }
+        let Some(square) = self.arguments.map else {
+            return if self.json { as_json(report) } else { Ok(in_words(position, report)) };
+        };
+        let map = Map::of(&self.tables, position, square)
+            .map_err(|error| explain(&self.tables, &error))?;
+        let map = map.ok_or_else(|| format!("there is no man on {square} to map"))?;
+        if !self.json {
+            return Ok(in_words(position, report) + &map_in_words(position, square, &map));
+        }
+        let mut object = json!(report);
+        object["map"] = json!(map);
+        as_json(&object)
     }
 }
 
@@ -83,7 +99,7 @@ fn in_words(position: &impl Ending, report: &PositionReport) -> String {
     let (headline, explanation) = words::summary(position, report);
     row(format!("{}\n\n{}\n", report.fen, diagram::lines(position).join("\n")));
     row(format!("\n{} to move, at clock {clock}: {headline}", words::side(turn)));
-    row(explanation);
+    row(paragraph(&explanation, ""));
 
     if report.rule != Rule::None {
         row(format!("\n  {:<8}{:<21}Best", "Clock", "Value"));
@@ -101,7 +117,37 @@ fn in_words(position: &impl Ending, report: &PositionReport) -> String {
         row(format!("\n  {:<8}{:<21}Cost", "Move", "Value"));
     }
     for mv in &report.moves {
-        row(format!("  {:<8}{:<21}{}", mv.san, verdict(mv.value), words::cost(mv.cost)));
+        row(format!("  {:<8}{:<21}{}", mv.san, verdict(mv.value), mv.remark()));
     }
-    text + &line_in_rows(position, &report.line)
+    let sign = |ply| match (report.resets.contains(&ply), report.zugzwangs.contains(&ply)) {
+        (true, true) => "(0,z)",
+        (true, false) => "(0)",
+        (false, true) => "(z)",
+        (false, false) => "",
+    };
+    let has_signs = !report.resets.is_empty() || !report.zugzwangs.is_empty();
+    let heading =
+        if has_signs { "Line, where (0) resets the clock and (z) gives zugzwang" } else { "Line" };
+    text += &line_in_rows(heading, position, &report.line, sign);
+    if let Some(effect) = &report.clock_effect {
+        let sign = |ply| if ply + 1 == effect.plies_left as usize { "(clock up)" } else { "" };
+        text += &line_in_rows("The way at clock 0", position, &effect.fresh_line, sign);
+    }
+    text
+}
+
+fn map_in_words(position: &impl Ending, from: Square, map: &Map) -> String {
+    let sign = |square| {
+        let &(_, value) = map.0.iter().find(|(other, _)| *other == square)?;
+        let is_whites = (value > Value::Draw) == position.mover().is_white();
+        Some(if value == Value::Draw {
+            '='
+        } else if is_whites {
+            '+'
+        } else {
+            '-'
+        })
+    };
+    let lines = diagram::marked(position, sign).join("\n");
+    format!("\n  With the man of {from} elsewhere: + White wins, = draw, - Black wins\n\n{lines}\n")
 }

@@ -2,43 +2,37 @@
 
 use std::{
     collections::BTreeSet,
-    io::{self, Read, Write},
-    path::PathBuf,
+    io::{self, Write},
     sync::Arc,
     time::Duration,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clockmate_tables::Material;
-use encoding_rs::Encoding;
 use serde_json::json;
 
 use super::{
-    Shared, is_broken_pipe,
+    Shared,
+    games::{Games, Place},
     means::{Means, Progress, parse_seconds},
     print_json,
     review_text::print_words,
-    tell, text_file,
+    tell,
 };
 use crate::{
     analysis::{
-        GameReview, annotate, how_to_build,
+        Advice, GameReview, annotate, how_to_build,
         verdict::{Analyst, Effort, News, Order},
         words,
     },
-    files::{Texts, lines},
-    pgn::{Fault, Found, Passage, Reader},
+    pgn::{Fault, Found},
     search::{Library, Signals},
 };
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The games, which may be packed as .gz, .zst or .zip; - is standard input
-    #[arg(required = true, value_name = "PGN")]
-    files: Vec<PathBuf>,
-    /// The files' encoding, such as windows-1251 [default: UTF-8, or else Windows-1252]
-    #[arg(long, value_name = "NAME", value_parser = lines::encoding_named)]
-    encoding: Option<&'static Encoding>,
+    #[command(flatten)]
+    games: Games,
     /// Print the games with the review as comments and variations
     #[arg(long, conflicts_with = "json")]
     pgn: bool,
@@ -80,55 +74,21 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
         skipped: 0,
         missing: BTreeSet::new(),
     };
-    let mut failed = 0;
-    for path in &arguments.files {
-        let games_before = reviewer.games;
-        let read = text_file::read(path, Texts::Games, |name, text| reviewer.read(name, text))
-            .and_then(|()| {
-                ensure!(reviewer.games > games_before, "{} holds no game", path.display());
-                Ok(())
-            });
-        match read {
-            // One bad file does not cost the others their review.
-            Err(error) if arguments.files.len() > 1 && !is_broken_pipe(&error) => {
-                failed += 1;
-                tell(format_args!("{error:#}"));
-            }
-            other => other?,
-        }
-    }
+    let files = arguments.games.read(|place, found| reviewer.review(place, found))?;
     let finished = reviewer.finish();
-    ensure!(failed == 0, "{failed} of {} files could not be read", arguments.files.len());
-    finished
+    files.and(finished)
 }
 
 impl Reviewer<'_> {
-    fn read(&mut self, file: &str, text: &mut dyn Read) -> Result<()> {
-        let is_only_text =
-            matches!(&self.arguments.files[..], [path] if path.display().to_string() == file);
-        let prefix = if is_only_text { String::new() } else { format!("{file}: ") };
-        for entry in Reader::new(lines::of_file(text, self.arguments.encoding)) {
-            match entry.with_context(|| file.to_owned())? {
-                Passage::Game(found) => self.review(file, &prefix, *found)?,
-                Passage::Stray { line } => {
-                    tell(format_args!("{prefix}line {line}: text outside any game is left out"))
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Messages begin with `prefix`.
     fn review(
         &mut self,
-        file: &str,
-        prefix: &str,
+        Place { number, file, prefix }: Place,
         Found { line, game, text }: Found,
     ) -> Result<()> {
         let out = &mut io::stdout().lock();
-        self.games += 1;
-        let number = self.games;
-        let reviewed = GameReview::of_read(&self.library.tables, number, line, game, &|| false);
+        self.games = number;
+        let reviewed =
+            GameReview::of_read(&self.library.tables, number, line, game, Advice::Given, &|| false);
         let progress = Progress::new()?;
         let reviewed = reviewed.and_then(|(game, mut review)| {
             if let Some((analyst, men)) = &mut self.analyst {

@@ -19,7 +19,7 @@ pub fn print_words(
     all: bool,
 ) -> io::Result<()> {
     if !review.moves.is_empty() || !review.beyond.is_empty() {
-        writeln!(out, "{prefix}{}", review.title())?;
+        writeln!(out, "{prefix}{}", review.title)?;
     }
     print_beyond(out, &review.beyond, all)?;
     let Some(first) = review.moves.first() else { return Ok(()) };
@@ -57,6 +57,9 @@ pub fn print_words(
     }
     for summary in Color::ALL.into_iter().filter_map(|side| review.summary(side)) {
         writeln!(out, "{summary}")?;
+    }
+    for mv in review.moves.iter().filter(|mv| mv.cost.moves_lost().is_none()) {
+        writeln!(out, "To try {} again: clockmate drill \"{}\"", mv.written(), mv.fen)?;
     }
     writeln!(out)
 }

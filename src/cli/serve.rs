@@ -10,7 +10,7 @@ use clockmate_tables::Rule;
 use serde_json::json;
 
 use super::{Shared, means::Means, print_json, tell};
-use crate::web;
+use crate::web::{self, Stock};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -49,5 +49,13 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
         // Without a browser the address above still serves.
         let _ = open::that_detached(&url);
     }
-    Ok(web::serve(listener, library, plain, arguments.means.memory())?)
+    let (means, folders) = (arguments.means.clone(), shared.clone());
+    let stock = Stock {
+        library,
+        plain,
+        memory: means.memory(),
+        folder: shared.folders().first().cloned(),
+        reopen: Box::new(move || means.library(&folders).map_err(|error| format!("{error:#}"))),
+    };
+    Ok(web::serve(listener, stock)?)
 }

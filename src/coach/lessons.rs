@@ -31,8 +31,8 @@ pub const CHAPTERS: [Chapter; 3] = [
             Lesson {
                 rule: 11,
                 title: "Stay close",
-                idea: "When nothing better offers, keep your king near his. A quiet bishop move \
-                    will do: he must move too, and often has to give way.",
+                idea: "When nothing better offers, keep your king as near to his as you can, \
+                    as here. He must move too, and often has to give way.",
                 fen: "2k1B3/8/2N5/2K5/8/8/8/8 w",
             },
             Lesson {
@@ -118,7 +118,8 @@ pub const CHAPTERS: [Chapter; 3] = [
                 rule: 1,
                 title: "Give mate",
                 idea: "Check with the knight when he stands next to the corner, and mate with the \
-                    bishop. If he stands in the corner, first wait a move with the bishop.",
+                    bishop. If he stands in the corner, as here, first bring the knight to where \
+                    it can give that check. If it is there already, wait a move.",
                 fen: "k7/5N2/BK6/8/8/8/8/8 w",
             },
         ],

@@ -10,6 +10,17 @@ fn heading_of(rule: u8) -> String {
     format!("Rule {rule}, {}", lessons::title(rule).to_lowercase())
 }
 
+/// Those that a rule's goal speaks of moving. Its first move may be another's.
+fn named_pieces(rule: u8) -> &'static [Role] {
+    match rule {
+        2 | 6 | 10 => &[Role::Knight],
+        3 => &[Role::King, Role::Bishop],
+        4 => &[Role::Bishop, Role::Knight],
+        5 | 9 | 11 => &[Role::King],
+        _ => &[],
+    }
+}
+
 impl Advice {
     /// How a student's move stands to the rules.
     pub fn purpose_of(&self, mv: Move) -> String {
@@ -62,7 +73,13 @@ impl Advice {
             _ => ("king", self.men.king),
         };
         let mv = pgn::san(position, self.mv);
-        [self.goal(), format!("Move the {piece} on {from}."), format!("Play {mv}.")]
+        let goal = match self.reason.rule().map(named_pieces) {
+            Some(named) if !named.is_empty() && !named.contains(&self.mv.role()) => {
+                format!("{} Here the way to that is a move of the {piece}.", self.goal())
+            }
+            _ => self.goal(),
+        };
+        [goal, format!("Move the {piece} on {from}."), format!("Play {mv}.")]
     }
 
     /// The goal and the move.

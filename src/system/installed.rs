@@ -14,6 +14,10 @@ pub fn built_in() -> Tablebase {
     tables
 }
 
+pub fn data_folder() -> Option<PathBuf> {
+    Some(ProjectDirs::from("", "", "clockmate")?.data_local_dir().to_owned())
+}
+
 /// Where tables are read from, and written to.
 #[derive(Clone, Debug)]
 pub struct Folders {
@@ -32,8 +36,7 @@ impl Folders {
         let named = !paths.is_empty();
         if !named {
             let beside = env::current_exe().ok().map(|exe| exe.with_file_name("tables"));
-            let data = ProjectDirs::from("", "", "clockmate")
-                .map(|dirs| dirs.data_local_dir().join("tables"));
+            let data = data_folder().map(|folder| folder.join("tables"));
             paths.extend(beside.filter(|folder| folder.is_dir()).into_iter().chain(data));
         }
         Folders { paths, named }

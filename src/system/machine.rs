@@ -1,7 +1,8 @@
 //! How much room this computer has. `None` where the system does not say.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use indicatif::HumanBytes;
 use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System};
 
 fn system() -> Option<System> {
@@ -35,6 +36,11 @@ pub fn available_memory() -> Option<u64> {
         .min()
 }
 
+/// Four fifths of what is free.
+pub fn memory_for_builds() -> u64 {
+    available_memory().map_or(u64::MAX, |free| free / 5 * 4)
+}
+
 /// 1 where the system does not say.
 pub fn cores() -> u32 {
     std::thread::available_parallelism().map_or(1, |cores| cores.get() as u32)
@@ -44,4 +50,17 @@ pub fn cores() -> u32 {
 pub fn free_disk(folder: &Path) -> Option<u64> {
     let folder = std::path::absolute(folder).ok()?;
     fs4::available_space(folder.ancestors().find(|path| path.exists())?).ok()
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("the tables need about {} of disk, and {} has {} free", HumanBytes(*wanted), folder.display(), HumanBytes(*free))]
+pub struct DiskTooSmall {
+    wanted: u64,
+    folder: PathBuf,
+    free: u64,
+}
+
+pub fn check_disk(wanted: u64, folder: &Path) -> Result<(), DiskTooSmall> {
+    let too_little = free_disk(folder).filter(|&free| free < wanted);
+    too_little.map_or(Ok(()), |free| Err(DiskTooSmall { wanted, folder: folder.to_owned(), free }))
 }

@@ -1,15 +1,15 @@
-//! The coach and its lessons. The browser holds the game, and sends all of it each time.
+//! The coach and its lessons.
 
 use axum::{Json, extract::Query, http::StatusCode};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use shakmaty::{Chess, Position};
 
-use super::{Answer, Refusal, Tables, positions::step, with_tables};
+use super::{Answer, Refusal, Tables, bouts, positions::step, with_tables};
 use crate::{
-    analysis::{self, Practice},
+    analysis::{Practice, Tutor, words},
     coach::{self, CHAPTERS, Coach, CoachError, Difficulty, INTRODUCTION, Lesson, Men, Method},
-    fen, pgn,
+    fen,
 };
 
 #[derive(Deserialize)]
@@ -48,39 +48,15 @@ pub async fn view(tables: Tables, Query(query): Query<GameQuery>) -> Answer<Json
             None => coach.random_start(query.difficulty, fastrand::u64(..))?,
         };
         let mut practice = Practice::new(coach, start.clone())?;
-        let judgement = replay(&mut practice, &query.moves)?;
-        let (position, advice) = (practice.position(), practice.advice()?);
-        let legal = position.legal_moves().into_iter().filter(|_| practice.ending().is_none());
-        Ok(Json(json!({
-            "start": fen::write(&start),
-            "diagram": diagram(position),
-            "white": practice.attacker.is_white(),
-            "legal": legal.map(|mv| step(position, mv)).collect::<Vec<_>>(),
-            "judgement": judgement,
-            "answer": practice.answer().and_then(|answer| Some(step(&answer.before, answer.mv?))),
-            "situation": practice.situation()?,
-            "warning": practice.warning()?,
-            "hints": advice.as_ref().map(|advice| advice.hints(position)),
-            "advised": advice.map(|advice| analysis::uci(advice.mv)),
-        })))
+        let mut view = bouts::replay(&mut practice, &query.moves, |practice, mv, _| {
+            practice.bout_mut().play(mv)
+        })?;
+        view["start"] = fen::write(&start).into();
+        view["task"] = format!("You have {}.", words::side(practice.bout().student)).into();
+        view["diagram"] = diagram(practice.bout().position());
+        Ok(Json(view))
     })
     .await
-}
-
-/// Returns what the coach says of the last move.
-fn replay(practice: &mut Practice, moves: &str) -> Answer<Option<String>> {
-    let (mut words, mut judgement) = (moves.split_terminator(',').peekable(), None);
-    while let Some(word) = words.next() {
-        let mv = pgn::typed_move(practice.position(), word).map_err(Refusal::bad_request)?;
-        let mv = mv.filter(|_| practice.ending().is_none());
-        let mv =
-            mv.ok_or_else(|| Refusal::bad_request("a move is empty, or follows the game's end"))?;
-        if words.peek().is_none() {
-            judgement = Some(practice.judge(mv)?);
-        }
-        practice.play(mv)?;
-    }
-    Ok(judgement)
 }
 
 /// A position, with the lone king's area and the right corner.

@@ -1,16 +1,9 @@
-//! Reviews of pasted games.
-
-use std::{
-    io::{Cursor, Read},
-    path::PathBuf,
-    time::Duration,
-};
+//! Reviews of games, move by move.
 
 use axum::{
     Json,
-    body::{self, Body},
+    body::Body,
     extract::{Query, State},
-    http::StatusCode,
     response::IntoResponse,
 };
 use clockmate_tables::Tablebase;
@@ -19,119 +12,100 @@ use serde_json::{Value, json};
 use shakmaty::Color;
 
 use super::{
-    Answer, Refusal, Tables,
-    guard::{self, LONGEST_BODY},
+    Answer, FenQuery, Refusal, Tables,
     positions::as_pgn_file,
+    uploads::{Limit, Upload},
+    with_tables,
 };
 use crate::{
-    analysis::{GameReview, annotate, how_to_build, words},
-    files::{self, Texts, lines},
-    pgn::{Fault, Found, Passage, PgnGame, Reader},
+    analysis::{Advice, GameReview, Judgement, annotate, how_to_build, words},
+    pgn::{self, Found},
 };
 
-const MOST_GAMES: usize = 200;
-/// A client that stalls must not keep its place in the lane.
-const TIME_TO_SEND: Duration = Duration::from_secs(30);
-
-#[derive(Deserialize)]
-pub struct Upload {
-    /// The file's, which tells whether it is packed.
-    #[serde(default)]
-    name: PathBuf,
-    encoding: Option<String>,
-}
-
-struct Reviewed {
-    number: u64,
-    outcome: Result<(PgnGame, GameReview), Fault>,
-    text: Option<String>,
-}
-
+/// The coach's advice is left to [`advice`], for the one move that is shown.
 pub async fn review(
-    tables: Tables,
+    State(site): Tables,
     Query(upload): Query<Upload>,
     body: Body,
 ) -> Answer<Json<Vec<Value>>> {
-    let describe = |tables: &Tablebase, Reviewed { number, outcome, .. }| match outcome {
-        Ok((_, review)) => describe(tables, &review),
-        Err(fault) => json!({ "title": format!("Game {number}"), "problem": fault.to_string() }),
-    };
-    Ok(Json(for_each_game(tables, upload, body, describe).await?))
-}
-
-/// A game that cannot be reviewed stays as it was written.
-pub async fn annotated(
-    tables: Tables,
-    Query(upload): Query<Upload>,
-    body: Body,
-) -> Answer<impl IntoResponse> {
-    let write = |_: &Tablebase, Reviewed { outcome, text, .. }| match outcome {
-        Ok((mut game, review)) => {
-            annotate(&mut game, &review);
-            format!("{game}\n")
-        }
-        Err(_) => text.unwrap_or_default() + "\n",
-    };
-    Ok(as_pgn_file(for_each_game(tables, upload, body, write).await?.concat()))
-}
-
-async fn for_each_game<T: Send + 'static>(
-    State(site): Tables,
-    upload: Upload,
-    body: Body,
-    present: fn(&Tablebase, Reviewed) -> T,
-) -> Answer<Vec<T>> {
-    // The place comes first, so that only so many texts are in memory.
-    let (ticket, shared) = (site.long.join()?, site.clone());
-    let sent = tokio::time::timeout(TIME_TO_SEND, body::to_bytes(body, LONGEST_BODY)).await;
-    let late =
-        |_| Refusal(StatusCode::REQUEST_TIMEOUT, "the text did not arrive in time".to_owned());
-    let bytes = sent.map_err(late)?.map_err(|_| guard::too_long())?;
+    let (ticket, library) = (site.long.join()?, site.library());
+    let bytes = Limit::FEW.receive(body).await?;
     let work = ticket.run(move |client| {
-        let review = |(number, Found { line, game, text })| {
-            let outcome = GameReview::of_read(&shared.library.tables, number, line, game, &|| {
-                client.has_left()
-            });
-            present(&shared.library.tables, Reviewed { number, outcome, text })
+        // All are read first, so that too many are refused before any work.
+        let mut games = Vec::new();
+        upload.read(&bytes, Limit::FEW, |number, found| {
+            games.push((number, found));
+            true
+        })?;
+        let (tables, has_left) = (&library.tables, &|| client.has_left());
+        let review = |(number, Found { line, game, .. })| match GameReview::of_read(
+            tables,
+            number,
+            line,
+            game,
+            Advice::LeftOut,
+            has_left,
+        ) {
+            Ok((_, review)) => describe(tables, &review),
+            Err(fault) => {
+                json!({ "title": format!("Game {number}"), "problem": fault.to_string() })
+            }
         };
-        Ok((1..)
-            .zip(upload.games(&bytes)?)
-            .take_while(|_| !client.has_left())
-            .map(review)
-            .collect())
+        Ok(Json(games.into_iter().take_while(|_| !has_left()).map(review).collect()))
     });
     work.await
 }
 
-impl Upload {
-    fn games(&self, bytes: &[u8]) -> Answer<Vec<Found>> {
-        let encoding = self.encoding.as_deref().filter(|label| !label.is_empty());
-        let encoding =
-            encoding.map(lines::encoding_named).transpose().map_err(Refusal::bad_request)?;
-        let (mut games, mut room) = (Vec::new(), LONGEST_BODY as u64 + 1);
-        let read = files::unpack(&self.name, Cursor::new(bytes), Texts::Games, |_, text| {
-            let mut text = text.take(room);
-            for entry in Reader::new(lines::of_file(&mut text, encoding)) {
-                if let Passage::Game(found) = entry.map_err(Refusal::bad_request)? {
-                    games.push(*found);
+/// A game that cannot be reviewed stays as it was written.
+pub async fn annotated(
+    State(site): Tables,
+    Query(upload): Query<Upload>,
+    body: Body,
+) -> Answer<impl IntoResponse> {
+    let (ticket, library) = (site.collections.join()?, site.library());
+    let bytes = Limit::COLLECTION.receive(body).await?;
+    let work = ticket.run(move |client| {
+        let (mut written, has_left) = (String::new(), &|| client.has_left());
+        upload.read(&bytes, Limit::COLLECTION, |number, Found { line, game, text }| {
+            written += &match GameReview::of_read(
+                &library.tables,
+                number,
+                line,
+                game,
+                Advice::Given,
+                has_left,
+            ) {
+                Ok((mut game, review)) => {
+                    annotate(&mut game, &review);
+                    format!("{game}\n")
                 }
-                if games.len() > MOST_GAMES {
-                    let cause = format!(
-                        "there are more than {MOST_GAMES} games; `clockmate review` takes any number"
-                    );
-                    return Err(Refusal(StatusCode::PAYLOAD_TOO_LARGE, cause));
-                }
-            }
-            room = text.limit();
-            if room == 0 { Err(guard::too_long()) } else { Ok(()) }
-        });
-        read.map_err(Refusal::bad_request)??;
-        if games.is_empty() {
-            Err(Refusal::bad_request("the text holds no game"))
-        } else {
-            Ok(games)
-        }
-    }
+                Err(_) => text.unwrap_or_default() + "\n",
+            };
+            !has_left()
+        })?;
+        Ok(as_pgn_file(written))
+    });
+    work.await
+}
+
+#[derive(Deserialize)]
+pub struct Played {
+    uci: String,
+}
+
+pub async fn advice(
+    tables: Tables,
+    Query(query): Query<FenQuery>,
+    Query(played): Query<Played>,
+) -> Answer<Json<Option<String>>> {
+    let position = query.position()?;
+    let mv = pgn::typed_move(&position, &played.uci).map_err(Refusal::bad_request)?;
+    let mv = mv.ok_or_else(|| Refusal::bad_request("the move is empty"))?;
+    with_tables(tables, move |tables| {
+        let judgement = Judgement::with_advice(tables, 0, &position, mv);
+        Ok(Json(judgement.map_err(|error| Refusal::of_table(tables, &error))?.advice))
+    })
+    .await
 }
 
 fn describe(tables: &Tablebase, review: &GameReview) -> Value {
@@ -147,5 +121,5 @@ fn describe(tables: &Tablebase, review: &GameReview) -> Value {
         moves[at]["situation"] = mv.situation().into();
         moves[at]["cost"] = words::cost(mv.cost).into();
     }
-    json!({ "title": review.title(), "summary": summary, "moves": moves })
+    json!({ "title": review.title, "summary": summary, "moves": moves })
 }

@@ -1,17 +1,16 @@
 //! What every request must pass, and what every response carries.
 
-use std::net::IpAddr;
+use std::net::{IpAddr, SocketAddr};
 
 use axum::{
     extract::{Request, State},
-    http::{HeaderValue, StatusCode, header, uri::Authority},
+    http::{HeaderMap, HeaderValue, StatusCode, header, uri::Authority},
     middleware::Next,
     response::{IntoResponse, Response},
 };
 
-use super::{Answer, Refusal};
+use super::{Answer, Refusal, uploads::Limit};
 
-pub const LONGEST_BODY: usize = 1 << 20;
 const LONGEST_TARGET: usize = 4096;
 
 pub async fn check(State(listening_on): State<IpAddr>, request: Request, next: Next) -> Response {
@@ -51,15 +50,19 @@ fn admit(listening_on: IpAddr, request: &Request) -> Answer<()> {
         );
     }
     let length = text(header::CONTENT_LENGTH).and_then(|length| length.parse::<u64>().ok());
-    if length > Some(LONGEST_BODY as u64) {
-        return Err(too_long());
+    let limit = Limit::of_route(request.uri().path());
+    if length > Some(limit.bytes() as u64) {
+        return Err(limit.too_long());
     }
     Ok(())
 }
 
-pub fn too_long() -> Refusal {
-    let cause = "the text is longer than 1 MiB; `clockmate review` takes any length";
-    Refusal(StatusCode::PAYLOAD_TOO_LARGE, cause.to_owned())
+/// Not a visitor, a proxy for one, or a page from elsewhere that has pointed its name here.
+pub fn is_local_user(peer: SocketAddr, headers: &HeaderMap) -> bool {
+    let host = headers.get(header::HOST).and_then(|host| host.to_str().ok());
+    peer.ip().to_canonical().is_loopback()
+        && host.is_some_and(names_loopback)
+        && !["forwarded", "x-forwarded-for"].iter().any(|name| headers.contains_key(*name))
 }
 
 fn names_loopback(host: &str) -> bool {
@@ -67,4 +70,18 @@ fn names_loopback(host: &str) -> bool {
     let name = authority.host().trim_matches(['[', ']']);
     let is_loopback = name.parse::<IpAddr>().is_ok_and(|address| address.is_loopback());
     !host.contains('@') && (is_loopback || name.eq_ignore_ascii_case("localhost"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_visitor_is_not_the_local_user_whatever_host_he_names() {
+        let headers =
+            HeaderMap::from_iter([(header::HOST, HeaderValue::from_static("localhost:8050"))]);
+        let peers = ["127.0.0.1:9", "[::ffff:127.0.0.1]:9", "192.0.2.1:9", "[2001:db8::1]:9"];
+        let answers = peers.map(|peer| is_local_user(peer.parse().unwrap(), &headers));
+        assert_eq!(answers, [true, true, false, false]);
+    }
 }

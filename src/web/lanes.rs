@@ -6,20 +6,23 @@ use std::sync::{
 };
 
 use axum::http::StatusCode;
-use tokio::sync::{Semaphore, SemaphorePermit};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use super::refusal::{Answer, Refusal};
+use super::{
+    refusal::{Answer, Refusal},
+    streaming::OnDrop,
+};
 
 /// Long work has a lane of its own, so that a position never waits behind it.
 pub struct Lane {
     workers: Arc<Semaphore>,
-    places: Semaphore,
+    places: Arc<Semaphore>,
 }
 
 /// A request's place in a lane.
-pub struct Ticket<'a> {
-    lane: &'a Lane,
-    _place: SemaphorePermit<'a>,
+pub struct Ticket {
+    workers: Arc<Semaphore>,
+    _place: OwnedSemaphorePermit,
 }
 
 /// Tells work whether its client has left.
@@ -32,43 +35,38 @@ impl Client {
     }
 }
 
-/// The server drops a request's future when its connection closes.
-struct LeavesOnDrop(Client);
-
-impl Drop for LeavesOnDrop {
-    fn drop(&mut self) {
-        self.0.0.store(true, Relaxed);
-    }
-}
-
 impl Lane {
     pub fn new(at_once: usize, waiting: usize) -> Lane {
         Lane {
             workers: Arc::new(Semaphore::new(at_once)),
-            places: Semaphore::new(at_once + waiting),
+            places: Arc::new(Semaphore::new(at_once + waiting)),
         }
     }
 
-    pub fn join(&self) -> Answer<Ticket<'_>> {
+    pub fn join(&self) -> Answer<Ticket> {
         let full = |_| {
             Refusal(
                 StatusCode::SERVICE_UNAVAILABLE,
                 "too many requests are waiting; try again in a moment".to_owned(),
             )
         };
-        Ok(Ticket { lane: self, _place: self.places.try_acquire().map_err(full)? })
+        Ok(Ticket {
+            workers: self.workers.clone(),
+            _place: self.places.clone().try_acquire_owned().map_err(full)?,
+        })
     }
 }
 
-impl Ticket<'_> {
+impl Ticket {
     /// Probes can wait for the disk, so work stays off the thread that serves connections.
     pub async fn run<T: Send + 'static>(
         self,
         work: impl FnOnce(&Client) -> Answer<T> + Send + 'static,
     ) -> Answer<T> {
-        let worker = self.lane.workers.clone().acquire_owned().await.map_err(Refusal::internal)?;
-        let guard = LeavesOnDrop(Client::default());
-        let client = guard.0.clone();
+        let worker = self.workers.clone().acquire_owned().await.map_err(Refusal::internal)?;
+        let client = Client::default();
+        let has_left = client.0.clone();
+        let _leaves = OnDrop(move || has_left.store(true, Relaxed));
         let done = tokio::task::spawn_blocking(move || {
             let _worker = worker;
             work(&client)

@@ -95,8 +95,8 @@ pub async fn standard(tables: Tables, Query(query): Query<FenQuery>) -> impl Int
 pub async fn mainline(State(site): Tables, Query(query): Query<FenQuery>) -> impl IntoResponse {
     let shared = site.clone();
     let work = move |client: &Client| {
-        dtz_line(&shared.library.tables, query.position()?, client)
-            .map_err(|error| Refusal::of_table(&shared.library.tables, &error))
+        dtz_line(&shared.library().tables, query.position()?, client)
+            .map_err(|error| Refusal::of_table(&shared.library().tables, &error))
     };
     respond(async { site.long.join()?.run(work).await }.await)
 }

@@ -8,13 +8,15 @@ use axum::{
     http::{StatusCode, header},
     response::IntoResponse,
 };
-use clockmate_tables::{TablePosition, Tablebase};
+use clockmate_tables::{Error, TablePosition, Tablebase};
+use serde::Deserialize;
 use serde_json::{Value, json};
-use shakmaty::{Chess, Move, Position, fen::Fen};
+use shakmaty::{Chess, Move, Position, Square, fen::Fen};
 
 use super::{Answer, FenQuery, PlainTables, Refusal, Tables, verdicts, with_tables};
 use crate::{
-    analysis::{self, PositionReport, explain, is_out_of_reach, line_as_game, words},
+    analysis::{self, Map, PositionReport, explain, is_out_of_reach, line_as_game, words},
+    board::Game,
     fen,
     pgn::{self, PgnGame},
 };
@@ -44,18 +46,26 @@ fn describe(tables: &Tablebase, plain: &Tablebase, position: &Chess) -> Value {
         position.legal_moves().into_iter().map(|mv| step(position, mv)).collect();
     let mut view =
         json!({ "fen": fen::write(position), "legal": legal, "check": position.is_check() });
+    view["ending"] = json!(Game::new(position.clone()).end().map(words::game_end));
     match PositionReport::new(tables, position).and_then(|report| report.beside(plain, position)) {
         Ok(report) => {
             let (verdict, explanation) = words::summary(position, &report);
             view["line"] = steps(position, &report.line);
+            view["fresh_line"] = json!(
+                report.clock_effect.as_ref().map(|effect| steps(position, &effect.fresh_line))
+            );
             view["verdict"] = verdict.into();
             view["explanation"] = explanation.into();
             view["costs"] = report.moves.iter().map(|mv| words::cost(mv.cost)).collect();
+            view["remarks"] = report.moves.iter().map(|mv| mv.remark()).collect();
             view["report"] = json!(report);
         }
         Err(error) => {
             view["problem"] = explain(tables, &error).into();
             view["can_analyse"] = is_out_of_reach(&error).into();
+            if let Error::Missing(material) = error {
+                view["missing"] = material.to_string().into();
+            }
         }
     }
     view
@@ -107,6 +117,48 @@ pub async fn line(tables: Tables, Query(query): Query<FenQuery>) -> Answer<impl 
         Ok(as_pgn_file(line_as_game(&position, &report).to_string()))
     })
     .await
+}
+
+#[derive(Deserialize)]
+pub struct Chosen {
+    square: String,
+}
+
+pub async fn map(
+    tables: Tables,
+    Query(query): Query<FenQuery>,
+    Query(chosen): Query<Chosen>,
+) -> Answer<Json<Option<Map>>> {
+    let (position, square) =
+        (query.position()?, chosen.square.parse::<Square>().map_err(Refusal::bad_request)?);
+    with_tables(tables, move |tables| {
+        Map::of(tables, &position, square)
+            .map(Json)
+            .map_err(|error| Refusal::of_table(tables, &error))
+    })
+    .await
+}
+
+/// The body holds the moves from that position, parted by commas.
+pub async fn game(Query(query): Query<FenQuery>, moves: String) -> Answer<impl IntoResponse> {
+    const MOST_PLIES: usize = 2_000;
+    let (start, mut played) = (query.position()?, Vec::new());
+    let mut game = Game::new(start.clone());
+    for word in moves.split_terminator(',') {
+        if played.len() == MOST_PLIES {
+            return Err(Refusal::bad_request(format!(
+                "the game is longer than {MOST_PLIES} plies"
+            )));
+        }
+        let mv = pgn::typed_move(game.position(), word).map_err(Refusal::bad_request)?;
+        played.push(mv.ok_or_else(|| Refusal::bad_request("a move is empty"))?);
+        game.play(played[played.len() - 1]);
+    }
+    let mut written = PgnGame::of_moves(&start, &played);
+    if game.end().is_some() && written.result == "*" {
+        written.result = "1/2-1/2";
+    }
+    Ok(as_pgn_file(written.to_string()))
 }
 
 pub fn as_pgn_file(text: String) -> impl IntoResponse {

@@ -1,10 +1,13 @@
 //! The installed tables and their records.
 
-use axum::{Json, extract::Path};
+use axum::{
+    Json,
+    extract::{Path, State},
+};
 use clockmate_tables::Material;
 use serde_json::{Value, json};
 
-use super::{Answer, Refusal, Tables, with_tables};
+use super::{Answer, Refusal, Tables, parse_material, with_tables};
 use crate::analysis::records;
 
 /// The board has no commoner, so those tables are left out.
@@ -27,13 +30,19 @@ pub async fn list(tables: Tables) -> Answer<Json<Vec<Value>>> {
 }
 
 pub async fn records(tables: Tables, Path(name): Path<String>) -> Answer<Json<Value>> {
-    let material: Material = name.parse().map_err(Refusal::bad_request)?;
-    if material.has_commoner() {
-        return Err(Refusal::bad_request("the board has no commoner; use `tables records`"));
-    }
+    let material = parse_material(&name)?;
     with_tables(tables, move |tables| {
         let found = tables.records(material).map_err(|error| Refusal::of_table(tables, &error))?;
         Ok(Json(records::as_json(material, found)))
     })
     .await
+}
+
+pub async fn zugzwangs(State(site): Tables, Path(name): Path<String>) -> Answer<Json<Vec<String>>> {
+    let (material, library) = (parse_material(&name)?, site.library());
+    let list = move |_: &_| {
+        let fens = library.tables.zugzwangs(material);
+        fens.map(Json).map_err(|error| Refusal::of_table(&library.tables, &error))
+    };
+    site.collections.join()?.run(list).await
 }

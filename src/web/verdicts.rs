@@ -1,23 +1,23 @@
 //! Verdicts on positions that no table holds, sent as they improve.
 
 use std::{
-    convert::Infallible,
     sync::{Arc, PoisonError},
     time::Duration,
 };
 
 use axum::{
-    body::Body,
     extract::{Query, State},
-    http::header,
-    response::IntoResponse,
+    response::Response,
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
 use shakmaty::Chess;
-use tokio::sync::mpsc;
 
-use super::{Answer, FenQuery, Refusal, Site, Tables, positions::steps};
+use super::{
+    Answer, FenQuery, Refusal, Site, Tables,
+    positions::steps,
+    streaming::{self, OnDrop},
+};
 use crate::{
     analysis::verdict::{Effort, News, Order, Verdict, finding_in_words},
     search::Signals,
@@ -35,36 +35,21 @@ pub async fn stream(
     State(site): Tables,
     Query(query): Query<FenQuery>,
     Query(Patience { seconds }): Query<Patience>,
-) -> Answer<impl IntoResponse> {
+) -> Answer<Response> {
     let position = query.position()?;
     if seconds > MOST_SECONDS {
         return Err(Refusal::bad_request(format!("the limit is {MOST_SECONDS} seconds")));
     }
-    let (sender, mut receiver) = mpsc::unbounded_channel();
-    let news = sender.clone();
-    let listener = move |heard: News| {
-        let _ = news.send(match heard {
-            News::Verdict(verdict) => describe(verdict, false),
-            News::Slices(solved, slices) => json!({ "solved": solved, "slices": slices }),
-            News::Trouble(_) => return,
-        });
-    };
-    let work = tokio::spawn(async move {
-        let answer = analyse(site, position, Duration::from_secs(seconds), listener).await;
-        let _ = sender.send(match answer {
-            Ok(verdict) => describe(&verdict, true),
-            Err(Refusal(_, cause)) => json!({ "error": cause }),
-        });
-    });
-    // The server drops the body when its connection closes.
-    let work = OnDrop(move || work.abort());
-    let lines = futures_util::stream::poll_fn(move |context| {
-        let _keeps = &work;
-        receiver
-            .poll_recv(context)
-            .map(|news| news.map(|news| Ok::<_, Infallible>(format!("{news}\n"))))
-    });
-    Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(lines)))
+    Ok(streaming::stream(|teller| async move {
+        let listener = move |news: News| match news {
+            News::Verdict(verdict) => teller.tell(describe(verdict, false)),
+            News::Slices(solved, slices) => {
+                teller.tell(json!({ "solved": solved, "slices": slices }))
+            }
+            News::Trouble(_) => {}
+        };
+        Ok(describe(&analyse(site, position, Duration::from_secs(seconds), listener).await?, true))
+    }))
 }
 
 /// One at a time, since each takes every core. It stops when its future is dropped.
@@ -81,17 +66,10 @@ pub async fn analyse(
         let order =
             Order { time, signals: &signals, effort: Effort::Estimate, listener: &listener };
         let mut analyst = shared.analyst.lock().unwrap_or_else(PoisonError::into_inner);
+        analyst.use_library(shared.library());
         analyst.analyse(&position, order).map_err(Refusal::internal)
     });
     work.await
-}
-
-struct OnDrop<F: Fn()>(F);
-
-impl<F: Fn()> Drop for OnDrop<F> {
-    fn drop(&mut self) {
-        self.0();
-    }
 }
 
 fn describe(verdict: &Verdict, is_final: bool) -> Value {

@@ -22,7 +22,7 @@ fn probe_gives_the_ladder_the_moves_and_the_line() {
     assert_eq!(report["ladder"], json!(runs));
     assert_eq!(
         report["moves"][0],
-        json!({ "uci": "c2c3", "san": "c3", "outcome": "win", "mate_in": 22, "zeroing": true, "judgement": "best", "moves_lost": 0 })
+        json!({ "uci": "c2c3", "san": "c3", "outcome": "win", "mate_in": 22, "zeroing": true, "judgement": "best", "moves_lost": 0, "only": true, "zugzwang": false })
     );
     let thrown = json!({ "uci": "c2c4", "san": "c4", "outcome": "draw", "mate_in": null, "zeroing": true, "judgement": "throws_win", "moves_lost": null });
     assert!(report["moves"].as_array().unwrap().contains(&thrown));

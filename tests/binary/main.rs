@@ -6,6 +6,8 @@ mod client;
 mod clock;
 mod coach;
 mod commands;
+mod digests;
+mod drills;
 mod files;
 mod fuzz;
 mod handicap;

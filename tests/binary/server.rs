@@ -17,8 +17,13 @@ struct Server {
 
 impl Server {
     fn start() -> Server {
+        Server::with(&[])
+    }
+
+    fn with(arguments: &[&str]) -> Server {
         let mut process = clockmate()
             .args(["serve", "--port", "0", "--json"])
+            .args(arguments)
             .stdout(Stdio::piped())
             .spawn()
             .unwrap();
@@ -198,4 +203,35 @@ fn in_a_draw_the_tables_give_nothing_away() {
     let reply: Value = serde_json::from_str(&reply).unwrap();
     let (from, to) = reply["uci"].as_str().unwrap().split_at(2);
     assert!(from == "d4" && !["d5", "d6", "e4", "f4"].contains(&to), "{reply}");
+}
+
+#[test]
+fn only_the_local_user_starts_a_build() {
+    let folder = tempfile::tempdir().unwrap();
+    let server = Server::with(&["--host", "0.0.0.0", "--tables", folder.path().to_str().unwrap()]);
+    let ask = |request: &str, headers: &str| {
+        server.send(request, &format!("{headers}\r\nContent-Length: 0"), "")
+    };
+    for headers in [
+        "Host: localhost\r\nOrigin: http://example.test",
+        "Host: example.test\r\nOrigin: http://example.test",
+        "Host: localhost\r\nX-Forwarded-For: 192.0.2.1",
+    ] {
+        assert_eq!(ask("POST /api/build/KQQQvK", headers).0, 403, "{headers}");
+        assert_eq!(ask("DELETE /api/build", headers).0, 403, "{headers}");
+    }
+    let status =
+        |headers| serde_json::from_str::<Value>(&ask("GET /api/build/KRBvKR", headers).1).unwrap();
+    assert_eq!(status("Host: example.test")["may_build"], false);
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
+
+    assert_eq!(ask("POST /api/build/KRBvKR", "Host: localhost").0, 200);
+    assert_eq!(ask("DELETE /api/build", "Host: localhost").0, 200);
+    let ended = std::iter::repeat_with(|| status("Host: localhost"))
+        .find(|status| status["running"].is_null())
+        .unwrap();
+    assert_eq!(
+        json!([ended["is_built"], ended["failure"], ended["may_build"]]),
+        json!([false, null, true])
+    );
 }

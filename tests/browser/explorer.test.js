@@ -1,65 +1,9 @@
-// Drives the explorer in Chromium. CLOCKMATE names the executable; SCREENSHOTS, a folder for pictures.
+// Drives the explorer in Chromium.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
-import { createInterface } from "node:readline";
-import { after, before, test } from "node:test";
+import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { chromium } from "playwright-core";
-
-const PAWN = "8/8/8/8/8/k7/2PK4/8 w - - 0 1";
-const GAME = readFileSync(new URL("../ushenina-girya.txt", import.meta.url), "utf8");
-const noTables = mkdtempSync(join(tmpdir(), "clockmate-"));
-let server, base, browser;
-
-before(async () => {
-  server = spawn(process.env.CLOCKMATE, ["serve", "--port", "0", "--json", "--tables", noTables]);
-  base = JSON.parse((await once(createInterface(server.stdout), "line"))[0]).url;
-  const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
-  browser = await chromium.launch({
-    executablePath: process.env.CHROMIUM ?? onPath.find(existsSync),
-  });
-});
-
-after(async () => {
-  await browser?.close();
-  server?.kill();
-  rmSync(noTables, { recursive: true });
-});
-
-/** A test on a fresh page, which must throw nothing and ask nobody but the server. */
-function onPage(name, address, body, options = {}) {
-  test(name, async () => {
-    const page = await browser.newPage({ viewport: { width: 1200, height: 860 }, ...options });
-    const faults = [];
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on(
-      "console",
-      (note) => note.text().includes("Security Policy") && faults.push(note.text()),
-    );
-    page.on("request", (request) => request.url().includes(base) || faults.push(request.url()));
-    await page.goto(base + address);
-    await body(page);
-    assert.deepEqual(faults, []);
-    await page.close();
-  });
-}
-
-const shows = (page, selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
-const square = (page, name) => page.locator(`#board [data-square=${name}]`);
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
-const hasFen = (page, start) =>
-  page.waitForURL((url) => url.searchParams.get("fen").replaceAll("_", " ").startsWith(start));
-const at = (fen) => `?fen=${encodeURIComponent(fen)}`;
-
-async function downloaded(page, selector) {
-  const [file] = await Promise.all([page.waitForEvent("download"), page.click(selector)]);
-  return readFileSync(await file.path(), "utf8");
-}
+import { GAME, PAWN, at, base, downloaded, hasFen, onPage, press, shows, square } from "./pages.js";
 
 onPage("the slider changes the verdict, the moves and the address", at(PAWN), async (page) => {
   await shows(page, "#verdict", "White mates in 17");
@@ -88,7 +32,7 @@ onPage("men are dragged and tapped, and the keys step", at(PAWN), async (page) =
   await page.keyboard.press("Home");
   await shows(page, "#verdict", "17");
   await page.keyboard.press("f");
-  assert.equal(await page.getAttribute("#board > :first-child", "data-square"), "h1");
+  await page.locator("#board > [data-square=h1]:first-child").waitFor();
 });
 
 onPage("a pawn becomes what the user picks", at("8/2P5/k7/2K5/8/8/8/8 w"), async (page) => {
@@ -113,7 +57,7 @@ onPage("a position is set up, shifted and pasted", at(PAWN), async (page) => {
 
   await page.fill("#fen", "https://lichess.org/analysis/7k/8/5K2/8/8/1r6/6R1/2Q5_b");
   await press(page, "Load");
-  await shows(page, "#explanation code", "clockmate tables build KQRvKR");
+  await shows(page, "#build", "The table KQRvKR is not installed");
   await page.fill("#fen", "<b>8/8");
   await press(page, "Load");
   await shows(page, "#error", "eight ranks");
@@ -131,10 +75,38 @@ onPage("the tables answer, and a move can be taken back", at(PAWN), async (page)
   await shows(page, "#verdict", "White mates in 17");
 });
 
+onPage(
+  "an ending in no table is solved, and stepped through",
+  at("8/8/3Kp3/4P3/6p1/5k2/8/8 b"),
+  async (page) => {
+    await shows(page, "#verdict", "Black wins");
+    await shows(page, "#explanation", "Proved on the spot");
+    await shows(page, "#moves button:first-child", /win$/);
+    await page.keyboard.press("ArrowRight");
+    await shows(page, "#turn", "White to move");
+    await shows(page, "#verdict", "Black wins");
+  },
+);
+
+onPage(
+  "work on the first position can be stopped, and it can be played",
+  at("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq"),
+  async (page) => {
+    await shows(page, "#explanation", "The search estimates");
+    await press(page, "Stop");
+    await shows(page, "#go-on", "Go on");
+    await shows(page, "#verdict", "Not decided");
+    await page.getByLabel("Play").check();
+    await shows(page, "#feedback", "You have White");
+    await square(page, "e2").dragTo(square(page, "e4"));
+    await page.waitForURL(/_w_.*_2$/);
+  },
+);
+
 onPage("a review opens at the blunder, and keeps names as text", "review", async (page) => {
   await page.fill("#pgn", `${GAME.replace("Anna", "<img src=x>")}\n1. e4 e4 *`);
   await press(page, "Review");
-  await shows(page, "#caption", "107.Bc4: throws the win");
+  await shows(page, "#caption", /107.Bc4: throws the win.*Rule 4/);
   assert.match(await page.textContent("#games"), /Ushenina, <img src=x>/);
   assert.equal(await page.locator("#clock-plot .blunder").count(), 1);
   await page.keyboard.press("ArrowLeft");
@@ -190,7 +162,7 @@ onPage("a lesson's line is played through, and then tried", "lessons", async (pa
   const lesson = page.locator(".card", { hasText: "Rule 1:" });
   await lesson.getByRole("button", { name: "#" }).click();
   assert.equal(await lesson.locator(".area").count(), 1);
-  assert.equal(await page.locator(".card").count(), 11);
+  assert.equal(await page.locator(".card", { hasText: /^Rule \d+:/ }).count(), 11);
   await lesson.getByRole("link", { name: "Try" }).click();
   await shows(page, "#situation", "White mates in 3");
 });
@@ -232,16 +204,21 @@ for (const colorScheme of ["light", "dark"]) {
       await page.setInputFiles("#file", {
         name: "game.pgn",
         mimeType: "text/plain",
-        buffer: Buffer.from(GAME),
+        buffer: Buffer.from(`${GAME}\n${GAME}`),
       });
       await fits(page, "review", "#moves button");
       await page.goto(`${base}coach${at("8/8/6k1/3B4/3K4/4N3/8/8 w - - 45 1")}`);
       await press(page, "Hint");
       await fits(page, "coach", "#hints");
+      await page.goto(`${base}drill${at(PAWN)}`);
+      await press(page, "Hint");
+      await fits(page, "drill", "#hints");
       await page.goto(`${base}lessons`);
       await fits(page, "lessons", ".card");
       await page.goto(`${base}tables/KQvKR`);
       await fits(page, "records", ".records a");
+      await page.goto(`${base}tables/KRvKB`);
+      await fits(page, "zugzwangs", "#zugzwangs a");
     };
     onPage(`every page fits a ${device}, ${colorScheme}`, "", visitAll, { colorScheme, viewport });
   }

@@ -21,7 +21,7 @@ mod waves;
 use std::{
     num::NonZeroUsize,
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{Arc, atomic::AtomicBool},
     time::Duration,
 };
 
@@ -51,6 +51,7 @@ pub struct Builder {
     rule: Rule,
     memory: u64,
     checkpoint_interval: Duration,
+    cancel: Arc<AtomicBool>,
 }
 
 impl Builder {
@@ -67,6 +68,7 @@ impl Builder {
             rule: Rule::Fifty,
             memory: u64::MAX / 2,
             checkpoint_interval: Builder::DEFAULT_CHECKPOINT_INTERVAL,
+            cancel: Arc::default(),
         }
     }
 
@@ -89,6 +91,14 @@ impl Builder {
     #[must_use]
     pub fn checkpoint_every(mut self, interval: Duration) -> Builder {
         self.checkpoint_interval = interval;
+        self
+    }
+
+    /// Once this flag is set, a build soon ends with [`Error::Cancelled`]. Its finished tables and
+    /// its last checkpoint stay.
+    #[must_use]
+    pub fn cancelled_by(mut self, flag: Arc<AtomicBool>) -> Builder {
+        self.cancel = flag;
         self
     }
 
@@ -147,7 +157,7 @@ impl Builder {
             })?;
         let room = self.room(plan, pool.current_num_threads())?;
         pool.install(|| {
-            let mut store = Store::new(&self.folder, self.rule, self.level, room);
+            let mut store = Store::new(&self.folder, self.rule, self.level, room, &self.cancel);
             for &Estimate { material, work, .. } in &plan.to_build {
                 let claim = Claim::take(&self.folder, material, self.rule, || {
                     report(Progress::Waiting(material))

@@ -21,7 +21,8 @@ fn planted(material: Material, change: impl FnOnce(&mut Ladders)) -> Vec<u8> {
     let (half, pawns, level) = (Half::new(material, Color::White), Pawns::default(), Level::new());
     let (layout, rule, nowhere) = (&Layout::new(half), Rule::Fifty, Path::new("no file is needed"));
     let room = Room::new(1 << 30, nowhere);
-    let (spill, mut store) = (&Spill::new(&room), Store::new(nowhere, rule, level, room));
+    let cancel = &Default::default();
+    let (spill, mut store) = (&Spill::new(&room), Store::new(nowhere, rule, level, room, cancel));
     let exits = Side::BOTH.map(|mover| {
         Exits::new(Slice { half, pawns }, mover, &mut |slice, turn| store.get(slice, turn)).unwrap()
     });

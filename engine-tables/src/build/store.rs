@@ -1,6 +1,14 @@
 //! Finished tables as the solver reads them: whole slices at clock 0, for either side to move.
 
-use std::{collections::BTreeMap, io::ErrorKind, path::Path, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    io::ErrorKind,
+    path::Path,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+};
 
 use fearless_simd::Level;
 use quick_cache::{Weighter, unsync::Cache};
@@ -39,6 +47,7 @@ pub(super) struct Store<'a> {
     pub rule: Rule,
     pub level: Level,
     pub room: Arc<Room>,
+    cancel: &'a AtomicBool,
     /// What finished slices leave to the solver.
     spare: u64,
     slices: FxHashMap<Half, BTreeMap<u32, Vec<Pawns>>>,
@@ -48,11 +57,18 @@ pub(super) struct Store<'a> {
 }
 
 impl<'a> Store<'a> {
-    pub fn new(folder: &'a Path, rule: Rule, level: Level, room: Arc<Room>) -> Store<'a> {
+    pub fn new(
+        folder: &'a Path,
+        rule: Rule,
+        level: Level,
+        room: Arc<Room>,
+        cancel: &'a AtomicBool,
+    ) -> Store<'a> {
         Store {
             folder,
             rule,
             level,
+            cancel,
             spare: 0,
             slices: FxHashMap::default(),
             cache: Cache::with_weighter(CACHE_BYTES.min(room.total / 4), WaveBytes),
@@ -68,6 +84,10 @@ impl<'a> Store<'a> {
                 * waves::batch_size(&layout).min(rayon::current_num_threads()) as u64
         };
         self.spare = layouts.map(wanted).max().unwrap_or(0).min(self.room.total / 4 * 3);
+    }
+
+    pub fn check_cancel(&self) -> Result<()> {
+        if self.cancel.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
     }
 
     /// For finished slices.
@@ -109,6 +129,7 @@ impl<'a> Store<'a> {
         let (shelf, rule) = (self.shelf(), self.rule);
         let mut wave = Wave::default();
         for batch in slices.chunks(waves::batch_size(&layout)) {
+            self.check_cancel()?;
             let rows: Result<Vec<Slab>> = match &file {
                 Some(file) if !file.info.stores(half, turn) => {
                     let exits = batch.iter().map(|&pawns| {

@@ -145,6 +145,7 @@ impl<'a, 'b> TableBuild<'a, 'b> {
         batch: &[Pawns],
         shelf: &Shelf,
     ) -> Result<()> {
+        self.store.check_cancel()?;
         let (started, level, rule) = (Instant::now(), self.store.level, self.info.rule);
         let frames: Vec<Frame> =
             batch.iter().map(|&pawns| Frame { level, layout, pawns }).collect();
@@ -166,6 +167,7 @@ impl<'a, 'b> TableBuild<'a, 'b> {
             let mut solver = Solver::new(*frame, rule, exits, logbook, begun)?;
             let mut has_more = true;
             while has_more {
+                self.store.check_cancel()?;
                 has_more = solver.step()?;
                 if self.checkpoint.is_due() {
                     self.save(Some((&mut solver.solution, &spill)))?;

@@ -62,10 +62,10 @@ impl Size {
     pub fn of(work: u64) -> Size {
         match work {
             ..=1_000 => Size::NoPiece,
-            ..=20_000 => Size::OnePiece,
-            ..=500_000 => Size::TwoPieces,
-            ..=3_000_000 => Size::ThreeWithoutPawns,
-            ..=17_000_000 => Size::ThreePieces,
+            1_001..=20_000 => Size::OnePiece,
+            20_001..=500_000 => Size::TwoPieces,
+            500_001..=3_000_000 => Size::ThreeWithoutPawns,
+            3_000_001..=17_000_000 => Size::ThreePieces,
             _ => Size::Beyond,
         }
     }
@@ -93,6 +93,14 @@ impl Reach {
             reach(ThreePieces, ThreePieces, Pushes::AllWithUnderpromotions),
         ]
     };
+
+    /// It leaves nothing open.
+    pub const WHOLE: Reach =
+        Reach { own: Size::Beyond, theirs: Size::Beyond, pushes: Pushes::AllWithUnderpromotions };
+
+    pub fn has_a_push(self) -> bool {
+        self.pushes > Pushes::None
+    }
 
     pub fn has_every_push(self) -> bool {
         self.pushes >= Pushes::All

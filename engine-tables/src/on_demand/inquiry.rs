@@ -5,17 +5,18 @@
 
 use std::sync::Arc;
 
-use shakmaty::{Chess, Color, Position};
+use shakmaty::{Bitboard, Chess, Color, Position};
 
 use super::{
     Bounds, Finding,
     attempt::{Attempt, Claim, Reach},
-    node::{Node, Spot},
+    node::{Node, Source, Spot},
     plan::Plan,
 };
 use crate::{
     Outcome, Result, TablePosition,
     index::{Side, Slice},
+    material::Force,
 };
 
 const FIRST_ALLOWANCE: u64 = 100_000;
@@ -50,10 +51,10 @@ impl Inquiry {
     }
 
     /// The position's slice, and those that captures en passant lead to.
-    pub(super) fn roots(&self, winner: Color) -> Vec<Slice> {
+    pub(super) fn roots(&self, winner: Color) -> Vec<(Slice, Source)> {
         let captures = self.position.en_passant_moves().into_iter();
         let positions = captures.map(|mv| self.position.after(mv)).chain([self.position.clone()]);
-        positions.filter_map(|at| Some(Spot::new(&at, winner)?.slice)).collect()
+        positions.filter_map(|at| Some((Spot::new(&at, winner)?.slice, Source::Solved))).collect()
     }
 
     /// `plan` gives an attempt's plan if it is within so much work. `None` once nothing is left
@@ -70,7 +71,8 @@ impl Inquiry {
                 let share = (self.allowance / parts).min(most_work);
                 let mut widest = None;
                 for attempt in Reach::ALL.map(|reach| Attempt { claim, reach }) {
-                    if self.made.iter().any(|&made| holds(made, attempt))
+                    if !self.is_promising(attempt, finding)
+                        || self.made.iter().any(|&made| holds(made, attempt))
                         || self.put_off.iter().any(|&dear| holds(attempt, dear))
                     {
                         continue;
@@ -81,9 +83,6 @@ impl Inquiry {
                     }
                 }
                 if let Some((attempt, plan)) = widest {
-                    if std::env::var_os("TRACE").is_some() {
-                        eprint!("{attempt:?} tasks {} work {}", plan.tasks.len(), plan.work);
-                    }
                     self.made.push(attempt);
                     return Ok(Some(plan));
                 }
@@ -95,6 +94,28 @@ impl Inquiry {
             self.put_off.clear();
         }
         Ok(None)
+    }
+
+    fn is_promising(&self, Attempt { claim, reach }: Attempt, finding: Finding) -> bool {
+        let points = |color| {
+            Force::on(self.position.board(), Bitboard::EMPTY, color).without_pawns().points()
+        };
+        let (ours, theirs) = (points(claim.winner), points(!claim.winner));
+        let must_push = claim.prover == Side::Winner && ours > 0 && ours <= theirs;
+        // What does not hold with the assumption seldom holds without.
+        let is_early = !claim.assumes && self.says(finding.assumed, claim.winner).is_none();
+        (reach.has_a_push() || !must_push) && (reach.has_every_push() || !is_early)
+    }
+
+    /// The outcome if this side mates.
+    fn mate_by(&self, winner: Color) -> Outcome {
+        if winner == self.position.turn() { Outcome::Win } else { Outcome::Loss }
+    }
+
+    /// Whether the winner mates, if the bounds say.
+    fn says(&self, bounds: Bounds, winner: Color) -> Option<bool> {
+        let is_possible = (bounds.at_least..=bounds.at_most).contains(&self.mate_by(winner));
+        (bounds.outcome().is_some() || !is_possible).then_some(is_possible)
     }
 
     /// Whether an open claim has not held even with the assumption and every push.
@@ -109,12 +130,7 @@ impl Inquiry {
         let expected = self.expected.clamp(at_least, at_most);
         let mut claims = Vec::new();
         for winner in Color::ALL {
-            let mated = if winner == self.position.turn() { Outcome::Win } else { Outcome::Loss };
-            // Whether the winner mates, if the bounds say.
-            let says = |bounds: Bounds| match bounds.outcome() {
-                Some(outcome) => Some(outcome == mated),
-                None => (!(bounds.at_least..=bounds.at_most).contains(&mated)).then_some(false),
-            };
+            let (mated, says) = (self.mate_by(winner), |bounds| self.says(bounds, winner));
             for (prover, assumes) in Side::BOTH.into_iter().flat_map(|s| [(s, true), (s, false)]) {
                 let mates = prover == Side::Winner;
                 let parts = match says(finding.assumed) {

@@ -40,14 +40,14 @@ impl Memory {
 
     pub fn add(&mut self, node: &Arc<Node>, layout: &Layout) {
         let bytes = Memory::node_bytes(layout, node.source);
-        self.held += bytes + logs_bytes(node);
+        self.held += bytes + held_log_bytes(node);
         self.by_slice.entry(node.slice).or_default().push(Arc::downgrade(node));
         self.nodes.push((node.clone(), bytes));
     }
 
     pub fn add_logs(&mut self, node: &Node, logs: Solution) {
         if node.logs.set(logs).is_ok() {
-            self.held += logs_bytes(node);
+            self.held += held_log_bytes(node);
         }
     }
 
@@ -60,7 +60,7 @@ impl Memory {
             self.nodes.retain(|(node, bytes)| {
                 let stays = self.held <= most || Arc::strong_count(node) > 1;
                 if !stays {
-                    self.held -= bytes + logs_bytes(node);
+                    self.held -= bytes + held_log_bytes(node);
                 }
                 stays
             });
@@ -76,6 +76,11 @@ impl Memory {
     }
 }
 
-fn logs_bytes(node: &Node) -> u64 {
+fn held_log_bytes(node: &Node) -> u64 {
     node.logs.get().iter().flat_map(|solution| solution.logs.iter().flatten()).map(Log::bytes).sum()
+}
+
+/// A generous guess at a slice's logs: a byte for each cell, and the heads of the entries.
+pub(super) fn log_bytes(layout: &Layout) -> u64 {
+    layout.rows() as u64 * 2 * 256
 }

@@ -4,6 +4,7 @@
 //! slices that are left to solve. Each becomes a `Node`, which later attempts and positions share.
 
 mod attempt;
+mod batches;
 mod bounds;
 mod inquiry;
 mod lookup;
@@ -11,13 +12,13 @@ mod memory;
 mod node;
 mod plan;
 mod work;
+mod zugzwangs;
 
 use std::{
     sync::Arc,
     time::{Duration, Instant},
 };
 
-use rayon::prelude::*;
 use shakmaty::{Chess, Position};
 
 pub use self::{
@@ -25,13 +26,13 @@ pub use self::{
     inquiry::Inquiry,
 };
 use self::{
-    memory::Memory,
-    node::{Link, Node, Source, Spot, Trust},
-    plan::{Plan, Planner, Target},
+    memory::{Memory, log_bytes},
+    node::{Node, Source, Spot, Trust},
+    plan::Planner,
     work::Work,
 };
 use crate::{
-    Clock, Error, Result, Rule, Tablebase,
+    Clock, Result, Rule, Tablebase,
     index::{Layout, Side},
     solve::Solver,
 };
@@ -63,7 +64,7 @@ pub struct OnDemand {
 pub struct Watch<'a> {
     /// No attempt is begun that looks like ending much later. It stops none.
     pub deadline: Option<Instant>,
-    /// Asked often. Once it says so, the work ends with [`Error::Cancelled`].
+    /// Asked often. Once it says so, the work ends with [`Error::Cancelled`](crate::Error::Cancelled).
     pub is_stopped: &'a (dyn Fn() -> bool + Sync),
     /// Hears how many of an attempt's slices are solved, and how many there are.
     pub progress: &'a (dyn Fn(usize, usize) + Sync),
@@ -102,13 +103,9 @@ impl OnDemand {
                 .plan(&inquiry.roots(attempt.claim.winner))
         })?;
         let Some(plan) = plan else { return Ok(false) };
-        let t = Instant::now();
         let roots = self.carry_out(tables, plan, watch)?;
         for root in &roots {
             self.trace_if_useful(root, position, watch)?;
-        }
-        if std::env::var_os("TRACE").is_some() {
-            eprintln!(" {:?} {:?}", t.elapsed(), self.finding(position)?);
         }
         if self.finding(position)? != before {
             inquiry.grounds.extend(roots);
@@ -156,70 +153,4 @@ impl OnDemand {
         // The estimate is rough, and there is nothing better to do with the time.
         (1.5 * work as f64 * left.div_duration_f64(time)) as u64
     }
-
-    /// Returns the roots' nodes; none if there is no room for the plan beside what must be kept.
-    fn carry_out(
-        &mut self,
-        tables: &Tablebase,
-        plan: Plan,
-        watch: &Watch,
-    ) -> Result<Vec<Arc<Node>>> {
-        const BATCH_BYTES_A_THREAD: u64 = 100 << 20;
-        let threads = rayon::current_num_threads() as u64;
-        let batch_bytes = (threads * BATCH_BYTES_A_THREAD).min(self.memory.limit / 8);
-        let is_root =
-            |number| plan.roots.iter().any(|root| matches!(root, Target::Task(n) if *n == number));
-        let roots = (0..plan.tasks.len()).filter(|&number| is_root(number));
-        let logs: u64 = roots.map(|number| log_bytes(&plan.tasks[number].layout)).sum();
-        if !self.memory.make_room(plan.kept_bytes + logs + plan.working_bytes.max(batch_bytes)) {
-            return Ok(Vec::new());
-        }
-
-        let mut order: Vec<usize> = (0..plan.tasks.len()).collect();
-        order.sort_by_key(|&number| plan.tasks[number].level);
-        let mut nodes: Vec<Option<Arc<Node>>> = vec![None; order.len()];
-        let link = |nodes: &[Option<Arc<Node>>], target: &Target| match target {
-            Target::Done(link) => link.clone(),
-            Target::Task(number) => Link::Node(nodes[*number].clone().expect("its level is lower")),
-        };
-        let mut solved = 0;
-        while solved < order.len() {
-            (watch.progress)(solved, order.len());
-            let (level, mut bytes) = (plan.tasks[order[solved]].level, 0);
-            let fitting = order[solved..].iter().map(|&n| &plan.tasks[n]).take_while(|task| {
-                bytes += Solver::wanted_bytes(&task.layout);
-                task.level == level && bytes <= batch_bytes
-            });
-            let batch = &order[solved..][..fitting.count().max(1)];
-            let started = Instant::now();
-            let done = batch.par_iter().map(|&number| {
-                let task = &plan.tasks[number];
-                if (watch.is_stopped)() {
-                    return Err(Error::Cancelled);
-                }
-                let links = task.exits.iter().map(|exit| link(&nodes, exit)).collect();
-                let (slice, source, layout) = (task.slice, task.source, &task.layout);
-                Work { tables, watch, slice, source, layout, links, keeps_logs: is_root(number) }
-                    .run()
-            });
-            for (&number, node) in batch.iter().zip(done.collect::<Result<Vec<Node>>>()?) {
-                let (task, node) = (&plan.tasks[number], Arc::new(node));
-                self.memory.add(&node, &task.layout);
-                self.pace.0 += task.work;
-                nodes[number] = Some(node);
-            }
-            self.pace.1 += started.elapsed();
-            solved += batch.len();
-        }
-        let roots = plan.roots.iter().filter_map(|root| match link(&nodes, root) {
-            Link::Node(node) => Some(node),
-            _ => None,
-        });
-        Ok(roots.collect())
-    }
-}
-
-/// A generous guess at a slice's logs: a byte for each cell, and the heads of the entries.
-fn log_bytes(layout: &Layout) -> u64 {
-    layout.rows() as u64 * 2 * 256
 }

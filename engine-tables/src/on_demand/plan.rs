@@ -65,7 +65,7 @@ struct Draft {
 
 impl Planner<'_> {
     /// `None` if it takes too much work or memory.
-    pub fn plan(&self, roots: &[Slice]) -> Result<Option<Plan>> {
+    pub fn plan(&self, roots: &[(Slice, Source)]) -> Result<Option<Plan>> {
         let mut draft = Draft {
             plan: Plan { tasks: vec![], roots: vec![], work: 0, kept_bytes: 0, working_bytes: 0 },
             seen: FxHashMap::default(),
@@ -74,8 +74,8 @@ impl Planner<'_> {
                 Default::default(),
             ))))),
         };
-        for &root in roots {
-            match self.visit(&mut draft, root, Source::Solved) {
+        for &(root, source) in roots {
+            match self.visit(&mut draft, root, source) {
                 Ok(target) => draft.plan.roots.push(target),
                 Err(Error::Cancelled) if !(self.watch.is_stopped)() => return Ok(None),
                 Err(error) => return Err(error),

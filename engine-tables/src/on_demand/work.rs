@@ -105,7 +105,7 @@ impl Work<'_> {
                 piece.update(|rows| Outcomes::note(frame.level, rows, run))
             });
         } else {
-            let stored = Reading::new(Some(file), frame, turn, Rule::Fifty.fresh_budget())?;
+            let stored = Reading::new(Some(file), frame, turn, file.info.rule.fresh_budget())?;
             let runs = outcomes.runs(Log::ROWS).enumerate();
             runs.try_for_each_init(Vec::new, |rows, (number, run)| {
                 rows.resize(run.len(), Row::ZERO);

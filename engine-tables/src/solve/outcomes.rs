@@ -26,7 +26,6 @@ pub(crate) struct Open {
 /// Who mates at clock 0, with one side to move: a bit for each cell.
 pub(crate) struct Outcomes {
     layout: Arc<Layout>,
-    /// By row. Illegal lanes may hold either bit.
     no_mate: Vec<Bitboard>,
 }
 
@@ -69,6 +68,11 @@ impl Outcomes {
     pub fn no_mate(&self, men: &Men, mirror: Symmetry) -> Bitboard {
         let (row, symmetry) = self.layout.row_of(men, mirror);
         symmetry.unfold_lanes(self.no_mate[row])
+    }
+
+    /// The lanes with no mate, by row. Illegal lanes may hold either bit.
+    pub fn rows(&self) -> &[Bitboard] {
+        &self.no_mate
     }
 
     /// The row and the lane of a position whose pawns are folded.

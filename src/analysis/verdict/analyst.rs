@@ -86,6 +86,14 @@ impl Analyst {
         Analyst { searcher: Searcher::new(library.clone()), solver: OnDemand::new(memory), library }
     }
 
+    /// What has been solved stays true.
+    pub fn use_library(&mut self, library: Arc<Library>) {
+        if !Arc::ptr_eq(&library, &self.library) {
+            self.searcher.set_library(library.clone());
+            self.library = library;
+        }
+    }
+
     /// The calling thread needs a search's stack.
     pub fn analyse(&mut self, position: &Chess, order: Order) -> Result<Verdict> {
         let mut case = Case {

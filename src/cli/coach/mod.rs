@@ -3,13 +3,13 @@
 mod example;
 mod lessons;
 mod measure;
-mod session;
 
 use anyhow::Result;
 use clap::{ArgGroup, ValueEnum, builder::PossibleValue, value_parser};
 
-use super::Shared;
+use super::{Shared, session};
 use crate::{
+    analysis::{Practice, Tutor, words},
     coach::{Coach, Difficulty, Method, Series},
     fen,
     system::installed,
@@ -97,6 +97,11 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     }
     match arguments.auto {
         true => example::print(&coach.example(&start)?, shared.json, arguments.pgn),
-        false => session::run(coach, start, shared.json),
+        false => {
+            let mut practice = Practice::new(coach, start)?;
+            let task = format!("You have {}.", words::side(practice.bout().student));
+            let play = |practice: &mut Practice, mv| Ok(practice.bout_mut().play(mv)?);
+            session::run(&mut practice, &task, false, shared.json, play).map(drop)
+        }
     }
 }

@@ -3,11 +3,10 @@
 use std::{
     io,
     num::NonZeroUsize,
-    path::Path,
     time::{Duration, Instant},
 };
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 use clockmate_tables::{Builder, Error, Plan, Progress, Rule};
 use indicatif::{HumanBytes, HumanDuration, ProgressBar, ProgressStyle};
 use serde_json::json;
@@ -41,8 +40,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, rule: Rule, shared: &Shared) -> Result<()> {
     let folders = shared.folders();
     let folder = folders.first().context("there is no data folder; name one with --tables DIR")?;
-    let memory =
-        arguments.memory.or_else(|| Some(machine::available_memory()? / 5 * 4)).unwrap_or(u64::MAX);
+    let memory = arguments.memory.unwrap_or_else(machine::memory_for_builds);
     let mut builder = Builder::new(folder)
         .rule(rule)
         .memory(memory)
@@ -66,7 +64,7 @@ pub fn run(arguments: &Arguments, rule: Rule, shared: &Shared) -> Result<()> {
         ));
         return Ok(());
     }
-    check_disk(&plan, folder)?;
+    machine::check_disk(plan.disk(), folder)?;
     tell(format_args!(
         "Building {} in {} ({} there already): about {} of disk and {} of memory",
         words::count(plan.to_build.len(), "table", "tables"),
@@ -88,18 +86,6 @@ pub fn run(arguments: &Arguments, rule: Rule, shared: &Shared) -> Result<()> {
         HumanBytes(display.bytes),
         display.bar.elapsed().as_secs_f64()
     ));
-    Ok(())
-}
-
-fn check_disk(plan: &Plan, folder: &Path) -> Result<()> {
-    let free = machine::free_disk(folder).unwrap_or(u64::MAX);
-    ensure!(
-        plan.disk() <= free,
-        "the tables need about {} of disk, and {} has {} free",
-        HumanBytes(plan.disk()),
-        folder.display(),
-        HumanBytes(free)
-    );
     Ok(())
 }
 

@@ -5,6 +5,7 @@ mod list;
 mod plan;
 mod records;
 mod verify;
+mod zugzwangs;
 
 use anyhow::Result;
 use clockmate_tables::{Material, Rule};
@@ -32,6 +33,8 @@ enum TablesCommand {
     Verify(verify::Arguments),
     /// Show a table's longest mates and other records
     Records(records::Arguments),
+    /// List a table's mutual zugzwangs
+    Zugzwangs(zugzwangs::Arguments),
 }
 
 pub fn run(&Arguments { ref command, rule }: &Arguments, shared: &Shared) -> Result<()> {
@@ -41,6 +44,7 @@ pub fn run(&Arguments { ref command, rule }: &Arguments, shared: &Shared) -> Res
         TablesCommand::List => list::run(rule, shared),
         TablesCommand::Verify(arguments) => verify::run(arguments, rule, shared),
         TablesCommand::Records(arguments) => records::run(arguments, rule, shared),
+        TablesCommand::Zugzwangs(arguments) => zugzwangs::run(arguments, rule, shared),
     }
 }
 

@@ -58,6 +58,52 @@ export function say(id, text) {
   byId(id).hidden = !text;
 }
 
+/** @param {string} text Commands in it stand between backticks. */
+export function withCode(text) {
+  return text.split("`").map((part, at) => (at % 2 ? html("code", {}, part) : part));
+}
+
+/** @param {string} id It is scrolled into view, beside the board. */
+export function reveal(id) {
+  byId(id).scrollIntoView({ block: "nearest" });
+}
+
+/** @type {(blob: Blob, name: string) => void} */
+export function save(blob, name) {
+  html("a", { href: URL.createObjectURL(blob), download: name }).click();
+}
+
+/** Of several requests for one thing, only the newest counts. */
+export class Latest {
+  /** @type {AbortController | undefined} */
+  #running;
+
+  get hasRun() {
+    return this.#running !== undefined;
+  }
+
+  cancel() {
+    this.#running?.abort();
+  }
+
+  /**
+   * Gives nothing, and throws nothing, once a newer one has begun.
+   * @template T
+   * @param {(signal: AbortSignal) => Promise<T>} work
+   */
+  async run(work) {
+    this.cancel();
+    const { signal } = (this.#running = new AbortController());
+    try {
+      const answer = await work(signal);
+      return signal.aborted ? undefined : answer;
+    } catch (error) {
+      if (signal.aborted) return undefined;
+      throw error;
+    }
+  }
+}
+
 /**
  * Makes a handler that puts its failure on the page.
  * @template {unknown[]} Arguments
@@ -69,7 +115,10 @@ export function reporting(action) {
       say("error", "");
       await action(...given);
     } catch (error) {
-      say("error", error instanceof Error ? error.message : String(error));
+      byId("error").hidden = false;
+      byId("error").replaceChildren(
+        ...withCode(error instanceof Error ? error.message : String(error)),
+      );
     }
   };
 }
@@ -90,9 +139,12 @@ export function onKeys(actions) {
   document.addEventListener("keydown", (event) => {
     const inField =
       event.target instanceof Element &&
-      event.target.matches("input:not([type=radio]), textarea, select");
+      event.target.matches(
+        "input:not([type=radio]), :focus-visible[type=radio], textarea, select, .sheet",
+      );
     const action = actions[event.key];
-    if (!action || inField || event.ctrlKey || event.altKey || event.metaKey) return;
+    const isTaken = inField || event.defaultPrevented || document.querySelector("dialog");
+    if (!action || isTaken || event.ctrlKey || event.altKey || event.metaKey) return;
     event.preventDefault();
     void reporting(action)();
   });

@@ -23,8 +23,13 @@ const CHANGES = {
   "Swap colours": withColoursSwapped,
   "Other side to move": (fen) => withMen(fen, menOf(fen), !isWhitesTurn(fen)),
   "Kings only": (fen) =>
-    withMen(fen, new Map([...menOf(fen)].filter(([, man]) => "Kk".includes(man)))),
+    afresh(withMen(fen, new Map([...menOf(fen)].filter(([, man]) => "Kk".includes(man))))),
 };
+
+/** @param {string} fen Other men make another ending, which the old clock says nothing about. */
+function afresh(fen) {
+  return `${fen.split(" ", 4).join(" ")} 0 1`;
+}
 
 export class Editor {
   /** @type {string | undefined} The man that a tap puts down, or the eraser. */
@@ -67,9 +72,16 @@ export class Editor {
   }
 
   /** @param {string} square */
-  press(square) {
+  tap(square) {
     if (this.#tool) this.#put(square, this.#tool);
     return this.#tool !== undefined;
+  }
+
+  /** @type {(square: string, key: string) => boolean} */
+  key(square, key) {
+    const tool = ["Delete", "Backspace"].includes(key) ? ERASER : /^[kqrbnp]$/i.exec(key)?.[0];
+    if (tool) this.#put(square, tool);
+    return tool !== undefined;
   }
 
   /** @type {(from: string, to: string | undefined) => void} */
@@ -95,8 +107,10 @@ export class Editor {
   #edit(edit) {
     void this.#change((fen) => {
       const men = menOf(fen);
+      const material = () => [...men.values()].sort().join();
+      const before = material();
       edit(men);
-      return withMen(fen, men);
+      return material() === before ? withMen(fen, men) : afresh(withMen(fen, men));
     });
   }
 }

@@ -1,7 +1,7 @@
 // The cards beside the board.
 
-import { sentence, withFen } from "./api.js";
-import { byId, field, html } from "./dom.js";
+import { sentence } from "./api.js";
+import { byId, field, html, withCode } from "./dom.js";
 import { clockOf, isWhitesTurn } from "./placement.js";
 import { Plot } from "./plot.js";
 
@@ -14,19 +14,36 @@ export function inWords({ outcome, mate_in }) {
   return `${outcome === "win" ? "Mate" : "Mated"} in ${mate_in}`;
 }
 
-/** @param {View} view */
-export function showVerdict(view) {
-  byId("turn").textContent =
-    `${isWhitesTurn(view.fen) ? "White" : "Black"} to move, at clock ${clockOf(view.fen)}`;
-  byId("verdict").textContent = view.report ? view.verdict : "No answer";
-  byId("explanation").replaceChildren(
-    ...withCode(view.report ? view.explanation : sentence(view.problem)),
-  );
-}
+/** @param {View} view Whether it is a legal position that no table holds. */
+export const isBeyond = (view) => !view.report && Boolean(view.can_analyse);
 
-/** @param {string} text Commands in it stand between backticks. */
-export function withCode(text) {
-  return text.split("`").map((part, at) => (at % 2 ? html("code", {}, part) : part));
+/**
+ * @param {View} view
+ * @param {Analysis | undefined} analysis
+ * @param {string} mode
+ * @param {string | undefined} end How the game has ended, if that comes before any value.
+ */
+export function showVerdict(view, analysis, mode, end) {
+  const turn = `${isWhitesTurn(view.fen) ? "White" : "Black"} to move, at clock ${clockOf(view.fen)}`;
+  let { verdict, explanation } = view.report
+    ? view
+    : (analysis ?? { verdict: "", explanation: "" });
+  if (end) [verdict, explanation] = [end.slice(0, -1), "The game is over."];
+  else if (view.report && mode === "play") explanation = "";
+  else if (isBeyond(view)) verdict ||= mode === "analyse" ? "Thinking" : "Beyond the tables";
+  else if (!view.report) {
+    [verdict, explanation] = [
+      view.legal.length ? "No answer" : "Not a legal position",
+      sentence(view.problem),
+    ];
+  }
+  byId("turn").textContent = end ? "" : turn;
+  byId("verdict").textContent = verdict;
+  byId("brief").textContent = end ? verdict : `${verdict} · ${turn}`;
+  byId("explanation").replaceChildren(...withCode(explanation));
+  byId("no-table").hidden =
+    view.report !== undefined || !isBeyond(view) || Boolean(view.missing) || mode === "play";
+  if (!view.report) byId("no-table").replaceChildren(...withCode(sentence(view.problem)));
 }
 
 /** @type {(view: View, setClock: (clock: number) => void) => void} */
@@ -71,30 +88,63 @@ export function showLadder(view, setClock) {
   byId("ladder").replaceChildren(...ladder.map(chip));
 }
 
-/** @type {(view: View, play: (...steps: Step[]) => void) => void} */
-export function showMoves(view, play) {
-  if (!view.report) return;
-  const rows = view.report.moves.map((move, at) =>
+/** @type {(view: View, analysis: Analysis | undefined, play: (...steps: Step[]) => void) => void} */
+export function showMoves(view, analysis, play) {
+  /** @type {(move: {uci: string, san: string}, ...cells: HTMLElement[]) => HTMLElement} */
+  const row = (move, ...cells) =>
     html(
       "button",
       { click: () => play(...view.legal.filter((step) => step.uci === move.uci)) },
       html("b", {}, move.san),
-      html("span", { class: `badge ${move.outcome}` }, inWords(move)),
-      html("span", { class: move.judgement }, view.costs[at] ?? ""),
-      html("span", { class: "quiet" }, move.zeroing ? "clock to 0" : ""),
-    ),
-  );
+      ...cells,
+    );
+  const rows = view.report
+    ? view.report.moves.map((move, at) =>
+        row(
+          move,
+          html("span", { class: `badge ${move.outcome}` }, inWords(move)),
+          html("span", { class: move.judgement }, view.remarks[at] ?? ""),
+          html("span", { class: "quiet" }, move.zeroing ? "clock to 0" : ""),
+        ),
+      )
+    : (analysis?.report.moves ?? []).map((move, at) =>
+        row(
+          move,
+          html("span", { class: `badge wide ${move.outcome}` }, analysis?.worths[at] ?? ""),
+          html("span", {}),
+        ),
+      );
   byId("moves").replaceChildren(...rows);
 
-  const line = view.line.map((step, at) => {
-    const number = at === 0 || !step.number.endsWith("...") ? step.number : "";
-    return html(
-      "button",
-      { click: () => play(...view.line.slice(0, at + 1)) },
-      html("span", { class: "quiet" }, number),
-      step.san,
-    );
-  });
-  byId("line").replaceChildren(...line);
-  byId("download").setAttribute("href", withFen("/api/line.pgn", view.fen));
+  const { resets = [], zugzwangs = [], clock_effect = null } = view.report ?? {};
+  const signs = (/** @type {number} */ ply) =>
+    (resets.includes(ply) ? "↺" : "") + (zugzwangs.includes(ply) ? "⊙" : "");
+  byId("line").replaceChildren(...lineButtons(lineOf(view, analysis), play, signs, Infinity));
+  byId("line-title").textContent = view.report ? "Best line" : "Line";
+  byId("line-key").hidden = resets.length + zugzwangs.length === 0;
+  const fresh = (view.report && view.fresh_line?.slice(0, clock_effect?.plies_needed)) || [];
+  byId("fresh-line").replaceChildren(
+    ...lineButtons(fresh, play, () => "", clock_effect?.plies_left ?? 0),
+  );
 }
+
+/**
+ * @param {Step[]} steps
+ * @param {(...steps: Step[]) => void} play
+ * @param {(ply: number) => string} signs
+ * @param {number} playable The rest come too late.
+ */
+function lineButtons(steps, play, signs, playable) {
+  return steps.map((step, at) =>
+    html(
+      "button",
+      { click: () => play(...steps.slice(0, at + 1)), disabled: at < playable ? undefined : "" },
+      html("span", { class: "quiet" }, at === 0 || !step.number.endsWith("...") ? step.number : ""),
+      step.san,
+      html("span", { class: "quiet" }, signs(at)),
+    ),
+  );
+}
+
+/** @type {(view: View, analysis: Analysis | undefined) => Step[]} */
+export const lineOf = (view, analysis) => (view.report ? view.line : (analysis?.line ?? []));

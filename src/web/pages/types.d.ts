@@ -23,12 +23,45 @@ interface Step {
 interface PositionReport extends Value {
   ladder: Run[];
   moves: (Value & { uci: string; san: string; zeroing: boolean; judgement: string })[];
+  resets: number[];
+  zugzwangs: number[];
+  clock_effect: { plies_needed: number; plies_left: number } | null;
 }
 
-type View = { fen: string; legal: Step[]; check?: boolean } & (
-  | { report: undefined; problem: string }
-  | { report: PositionReport; verdict: string; explanation: string; costs: string[]; line: Step[] }
+type View = { fen: string; legal: Step[]; check?: boolean; ending?: string | null } & (
+  | { report: undefined; problem: string; can_analyse?: boolean; missing?: string }
+  | {
+      report: PositionReport;
+      verdict: string;
+      explanation: string;
+      costs: string[];
+      remarks: string[];
+      fresh_line: Step[] | null;
+      line: Step[];
+    }
 );
+
+interface Finding {
+  outcome: Value["outcome"] | null;
+  at_least: Value["outcome"];
+  at_most: Value["outcome"];
+}
+
+/** A verdict beyond the tables. */
+interface Analysis {
+  verdict: string;
+  explanation: string;
+  report: Finding & { moves: (Finding & { uci: string; san: string; keeps: boolean | null })[] };
+  /** Each move's, in words. */
+  worths: string[];
+  line: Step[];
+  is_final: boolean;
+}
+
+interface SliceCount {
+  solved: number;
+  slices: number;
+}
 
 interface JudgedMove {
   number: number;
@@ -44,14 +77,39 @@ interface JudgedMove {
   judgement: string;
   moves_lost: number | null;
   spare: number | null;
-  advice: string | null;
   situation: string;
   cost: string;
 }
 
-interface GameReview {
+type ValueMap = Record<string, Value>;
+
+interface Sheet {
+  name: string;
   title: string;
-  problem?: string;
+  columns: string[];
+  rows: (string | number)[][];
+  count: number;
+}
+
+interface Collection {
+  in_tables: number;
+  missing: string[];
+  sheets: Sheet[];
+  /** Only one that reaches a table has its text. */
+  games: { title: string; text?: string | null; problem?: string }[];
+}
+
+interface BuildStatus {
+  material: string;
+  is_built: boolean;
+  cost: string;
+  may_build: boolean;
+  running: { material: string; table: string; share: number } | null;
+  failure: string | null;
+}
+
+interface GameReview {
+  problem?: string | undefined;
   summary?: string[];
   moves?: JudgedMove[];
 }
@@ -82,6 +140,7 @@ interface Diagram {
 
 interface Practice {
   start: string;
+  task: string;
   diagram: Diagram;
   white: boolean;
   legal: Step[];
@@ -94,16 +153,22 @@ interface Practice {
 }
 
 interface Lesson {
-  rule: number;
   title: string;
   idea: string;
   diagram: Diagram;
-  line: (Step & { diagram: Diagram })[];
+  line: (Step & { diagram: Diagram; only?: boolean })[];
+}
+
+interface Topic {
+  name: string;
+  title: string;
+  idea: string;
+  examples: (Lesson & { drill: string })[];
 }
 
 interface Textbook {
   introduction: string;
-  phases: { title: string; idea: string; lessons: Lesson[] }[];
+  phases: { title: string; idea: string; lessons: (Lesson & { rule: number })[] }[];
 }
 
 interface Upload {

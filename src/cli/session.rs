@@ -1,75 +1,89 @@
-//! `clockmate coach`, played at the terminal.
+//! A game against the tables at the terminal, for `coach` and `drill`.
 
 use std::io::{self, IsTerminal, Write};
 
 use anyhow::Result;
 use serde_json::json;
-use shakmaty::{Chess, Position};
+use shakmaty::{Move, Position};
 
+use super::{diagram, paragraph, print_json};
 use crate::{
-    analysis::{Practice, words},
-    cli::{diagram, paragraph, print_json},
-    coach::Coach,
+    analysis::{Tutor, words},
     fen,
     files::lines::{Lines, excerpt},
     pgn,
 };
 
-const HELP: &str = "Type a move (Nf3 or g1f3), or: hint, back, board, help, quit. \
-    Ask for a hint again to be told more.";
+#[derive(PartialEq, Eq)]
+pub enum Exit {
+    Quit,
+    Next,
+}
 
-struct Session<'a> {
-    practice: Practice<'a>,
+struct Session<'t, T> {
+    tutor: &'t mut T,
     hints_given: usize,
     json: bool,
 }
 
-pub fn run(coach: Coach, start: Chess, json: bool) -> Result<()> {
-    let mut session = Session { practice: Practice::new(coach, start)?, hints_given: 0, json };
-    session.show(Some(format!("You have {}. {HELP}", words::side(session.practice.attacker))))?;
+/// Without a `next` game, it ends at the mate. `play` makes the student's move.
+pub fn run<'a, T: Tutor<'a>>(
+    tutor: &mut T,
+    task: &str,
+    has_next: bool,
+    json: bool,
+    mut play: impl FnMut(&mut T, Move) -> Result<()>,
+) -> Result<Exit> {
+    let help = format!(
+        "Type a move (Nf3 or g1f3), or: hint, back, board, {}help, quit. \
+         Ask for a hint again to be told more.",
+        if has_next { "next, " } else { "" }
+    );
+    let mut session = Session { tutor, hints_given: 0, json };
+    session.show(Some(format!("{task} {help}")))?;
     session.prompt()?;
     for line in Lines::new(io::stdin().lock()) {
         let line = line?.text;
         match line.trim().to_lowercase().as_str() {
             "" => {}
             "quit" | "q" | "exit" => break,
-            "help" => session.say(&[HELP.to_owned()])?,
+            "next" if has_next => return Ok(Exit::Next),
+            "help" => session.say(std::slice::from_ref(&help))?,
             "board" => session.show(None)?,
             "hint" | "h" | "?" => session.hint()?,
             "back" | "undo" | "takeback" => session.take_back()?,
-            _ => session.play(line.trim())?,
+            _ => session.play(line.trim(), &mut play)?,
         }
-        if session.practice.position().is_checkmate() {
+        if !has_next && session.tutor.bout().position().is_checkmate() {
             break;
         }
         session.prompt()?;
     }
-    Ok(())
+    Ok(Exit::Quit)
 }
 
-impl Session<'_> {
+impl<'a, T: Tutor<'a>> Session<'_, T> {
     fn hint(&mut self) -> Result<()> {
-        let Some(advice) = self.practice.advice()? else {
+        let Some((hints, _)) = self.tutor.hints()? else {
             return self.say(&["Nothing wins from here; back takes a move back.".to_owned()]);
         };
-        let hints = advice.hints(self.practice.position());
         self.hints_given = hints.len().min(self.hints_given + 1);
         self.say(&hints[self.hints_given - 1..self.hints_given])
     }
 
     fn take_back(&mut self) -> Result<()> {
-        if !self.practice.take_back() {
+        if !self.tutor.bout_mut().take_back() {
             return self.say(&["There is no move to take back.".to_owned()]);
         }
         self.hints_given = 0;
         self.show(Some("Your move is taken back.".to_owned()))
     }
 
-    fn play(&mut self, text: &str) -> Result<()> {
-        if self.practice.ending().is_some() {
+    fn play(&mut self, text: &str, play: impl FnOnce(&mut T, Move) -> Result<()>) -> Result<()> {
+        if self.tutor.bout().is_over() {
             return self.say(&["The game is over; back takes a move back.".to_owned()]);
         }
-        let mv = match pgn::typed_move(self.practice.position(), text) {
+        let mv = match pgn::typed_move(self.tutor.bout().position(), text) {
             Ok(Some(mv)) => mv,
             Ok(None) => {
                 return self
@@ -77,35 +91,32 @@ impl Session<'_> {
             }
             Err(cause) => return self.say(&[format!("{cause}; help lists the commands.")]),
         };
-        let judgement = self.practice.judge(mv)?;
-        self.practice.play(mv)?;
+        let judgement = self.tutor.judge(mv)?;
+        play(self.tutor, mv)?;
         self.hints_given = 0;
         self.show(Some(judgement))
     }
 
     /// `news`, and then the board and how it stands.
     fn show(&self, news: Option<String>) -> Result<()> {
-        let practice = &self.practice;
-        let defender = words::side(!practice.attacker);
-        let answer =
-            practice.answer().map(|step| format!("{defender} plays {}.", step.written(true)));
+        let (tutor, bout) = (&self.tutor, self.tutor.bout());
+        let opponent = words::side(!bout.student);
+        let answer = bout.answer().map(|step| format!("{opponent} plays {}.", step.written(true)));
         let before = Vec::from_iter(news.into_iter().chain(answer));
-        let after = Vec::from_iter([practice.situation()?].into_iter().chain(practice.warning()?));
+        let after = Vec::from_iter([tutor.situation()?].into_iter().chain(tutor.warning()?));
         if self.json {
             return self.say(&[before, after].concat());
         }
         self.say(&before)?;
-        writeln!(io::stdout(), "\n{}\n", diagram::lines(practice.position()).join("\n"))?;
+        writeln!(io::stdout(), "\n{}\n", diagram::lines(bout.position()).join("\n"))?;
         self.say(&after)
     }
 
     fn say(&self, sentences: &[String]) -> Result<()> {
         let out = &mut io::stdout().lock();
         if self.json {
-            return print_json(
-                out,
-                &json!({ "fen": fen::write(self.practice.position()), "says": sentences }),
-            );
+            let fen = fen::write(self.tutor.bout().position());
+            return print_json(out, &json!({ "fen": fen, "says": sentences }));
         }
         Ok(sentences
             .iter()
@@ -114,7 +125,7 @@ impl Session<'_> {
 
     fn prompt(&self) -> io::Result<()> {
         if !self.json && io::stdin().is_terminal() {
-            write!(io::stdout(), "{} ", pgn::move_number(self.practice.position()))?;
+            write!(io::stdout(), "{} ", pgn::move_number(self.tutor.bout().position()))?;
         }
         io::stdout().flush()
     }
