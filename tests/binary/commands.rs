@@ -24,7 +24,7 @@ fn probe_gives_the_ladder_the_moves_and_the_line() {
         report["moves"][0],
         json!({ "uci": "c2c3", "san": "c3", "outcome": "win", "mate_in": 22, "zeroing": true, "judgement": "best", "moves_lost": 0, "only": true, "zugzwang": false })
     );
-    let thrown = json!({ "uci": "c2c4", "san": "c4", "outcome": "draw", "mate_in": null, "zeroing": true, "judgement": "throws_win", "moves_lost": null });
+    let thrown = json!({ "uci": "c2c4", "san": "c4", "outcome": "draw", "mate_in": null, "zeroing": true, "judgement": "throws_win", "moves_lost": null, "only": false, "zugzwang": false });
     assert!(report["moves"].as_array().unwrap().contains(&thrown));
     assert_eq!(
         (report["line"].as_array().unwrap().len(), &report["line"][0]),

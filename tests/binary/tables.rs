@@ -108,9 +108,8 @@ fn probe_plays_the_commoner_and_shows_what_the_rule_costs() {
     let report = &run_in(&folder, &["probe", "--json", longest]).objects()[0];
     assert_eq!((&report["fen"], &report["outcome"]), (&json!(longest), &json!("draw")));
     assert_eq!(report["without_rule"]["mate_in"], 67);
-    assert!(
-        run_in(&folder, &["probe", longest]).out.contains("White mates in 67 without the rule.")
-    );
+    let words = run_in(&folder, &["probe", longest]).out.replace('\n', " ");
+    assert!(words.contains("White mates in 67 without the rule."), "{words}");
 
     let mate = run_in(&folder, &["probe", "k7/8/1KM5/8/8/8/8/8 w - - 3 9"]).out;
     assert!(
