@@ -1,11 +1,16 @@
 CARGO ?= cargo
-SUFFIX := $(if $(filter Windows_NT,$(OS)),.exe)
-TARGET := $(or $(CARGO_TARGET_DIR),target)
+# scripts/cross sets CARGO_BUILD_TARGET and EMULATOR.
+TRIPLE := $(or $(CARGO_BUILD_TARGET),$(shell rustc --print host-tuple))
+WINDOWS := $(findstring windows,$(TRIPLE))
+SUFFIX := $(if $(WINDOWS),.exe)
+NATIVE := $(or $(CARGO_TARGET_DIR),target)
+TARGET := $(NATIVE)$(addprefix /,$(CARGO_BUILD_TARGET))
 PROFILE ?= release
 ENGINE := $(TARGET)/$(PROFILE)/clockmate$(SUFFIX)
 BUILD := $(CARGO) build --profile $(PROFILE) --locked $(if $(FEATURES),--features $(FEATURES))
 
-.PHONY: engine run test test-browser test-workflow tables bench network tune sprt dist clean
+.PHONY: engine run test test-browser test-workflow test-c test-python test-windows test-arm test-foreign
+.PHONY: debug library header wheel tables bench network tune sprt dist dist-windows clean
 
 # OpenBench passes EXE, the place where it wants the executable.
 engine:
@@ -20,18 +25,52 @@ run: engine
 test:
 	$(CARGO) test --workspace --locked
 
+# With the whole workspace, its crates are those that the tests were built from.
+debug:
+	$(CARGO) build --workspace --locked
+
 # Needs Node.js, and Chromium on the PATH or in CHROMIUM.
-test-browser: node_modules
-	$(CARGO) build --locked
+test-browser: debug node_modules
 	CLOCKMATE="$(TARGET)/debug/clockmate$(SUFFIX)" npm test
 
-test-workflow: .venv
-	$(CARGO) test --locked --test binary --no-run
+test-workflow: debug .venv
 	CLOCKMATE="$(abspath $(TARGET))/debug/clockmate$(SUFFIX)" .venv/bin/python -m unittest discover tests/workflow
 
-.venv: workflow/requirements.txt
+# The example, linked both ways. For Linux and macOS, like test-python.
+EXAMPLE := $(CC) -std=c99 -Wall -Wextra -Wpedantic -Werror -Ibindings/c/include bindings/c/example.c -o "$(TARGET)/debug/example"
+test-c: debug
+	$(EXAMPLE) "$(TARGET)/debug/libclockmate_tb.a" -lm -lpthread -ldl
+	"$(TARGET)/debug/example" | diff - bindings/c/example.txt
+	$(EXAMPLE) -L"$(TARGET)/debug" -Wl,-rpath,"$(abspath $(TARGET))/debug" -lclockmate_tb
+	"$(TARGET)/debug/example" | diff - bindings/c/example.txt
+
+# The package is put together here, since maturin would compile the generator once more.
+test-python: debug .venv
+	rm -rf "$(TARGET)/python" && mkdir "$(TARGET)/python"
+	cp -R bindings/python/clockmate "$(TARGET)/python"
+	cp "$(TARGET)/debug/libclockmate_python.$(if $(findstring apple,$(TRIPLE)),dylib,so)" "$(TARGET)/python/clockmate/_native.abi3.so"
+	PYTHONPATH="$(TARGET)/python" .venv/bin/python -m unittest discover bindings/python/tests
+
+test-windows test-arm: test-%:
+	scripts/cross $* true
+	$(CARGO) build --workspace --locked --bin clockmate
+	scripts/cross $* $(MAKE) test-foreign
+
+test-foreign: test
+	scripts/compare "$(NATIVE)/debug/clockmate" $(EMULATOR) "$(TARGET)/debug/clockmate$(SUFFIX)"
+
+library:
+	$(CARGO) build --profile $(PROFILE) --locked --package clockmate-c
+
+header:
+	WRITE_HEADER=1 $(CARGO) test --workspace --locked --test interface the_header
+
+wheel:
+	python3 -m pip wheel --no-deps --wheel-dir "$(TARGET)/dist" .
+
+.venv: requirements-dev.txt workflow/requirements.txt
 	python3 -m venv .venv
-	.venv/bin/pip install --quiet --requirement workflow/requirements.txt
+	.venv/bin/pip install --quiet --requirement requirements-dev.txt
 	touch .venv
 
 node_modules: package-lock.json
@@ -75,18 +114,23 @@ sprt: engine
 		-repeat -games 2 -rounds 50000 -concurrency $(CONCURRENCY) -ratinginterval 20 \
 		-sprt elo0=$(ELO0) elo1=$(ELO1) alpha=0.05 beta=0.05
 
-NAME = clockmate-$(shell sed -n 's/^version = "\(.*\)".*/\1/p' Cargo.toml)-$(shell rustc --print host-tuple)
+NAME = clockmate-$(shell sed -n 's/^version = "\(.*\)".*/\1/p' Cargo.toml)-$(TRIPLE)
 STAGE = $(TARGET)/dist/$(NAME)
-dist: engine
-	rm -rf "$(STAGE)"
-	mkdir -p "$(STAGE)/completions"
-	cp -R "$(ENGINE)" README.md LICENSE docs workflow "$(STAGE)"
-	"$(ENGINE)" manual "$(STAGE)/man"
-	"$(ENGINE)" completions bash > "$(STAGE)/completions/clockmate.bash"
-	"$(ENGINE)" completions zsh > "$(STAGE)/completions/_clockmate"
-	"$(ENGINE)" completions fish > "$(STAGE)/completions/clockmate.fish"
-	"$(ENGINE)" completions powershell > "$(STAGE)/completions/_clockmate.ps1"
-	cd "$(TARGET)/dist" && tar -czf "$(NAME).tar.gz" "$(NAME)"
+RUN = $(EMULATOR) "$(ENGINE)"
+dist: engine library
+	rm -rf "$(STAGE)" "$(STAGE).zip"
+	mkdir -p "$(STAGE)/completions" "$(STAGE)/lib"
+	cp -R "$(ENGINE)" README.md LICENSE docs workflow bindings/c/include "$(STAGE)"
+	find "$(TARGET)/$(PROFILE)" -maxdepth 1 -name '*clockmate_tb.*' ! -name '*.d' ! -name '*.rlib' -exec cp {} "$(STAGE)/lib" ';'
+	$(RUN) manual "$(STAGE)/man"
+	$(RUN) completions bash > "$(STAGE)/completions/clockmate.bash"
+	$(RUN) completions zsh > "$(STAGE)/completions/_clockmate"
+	$(RUN) completions fish > "$(STAGE)/completions/clockmate.fish"
+	$(RUN) completions powershell > "$(STAGE)/completions/_clockmate.ps1"
+	cd "$(TARGET)/dist" && $(if $(WINDOWS),zip -qr "$(NAME).zip",tar -czf "$(NAME).tar.gz") "$(NAME)"
+
+dist-windows:
+	scripts/cross windows $(MAKE) dist
 
 clean:
 	$(CARGO) clean

@@ -18,15 +18,22 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
       - if: runner.os == 'Windows'
-        run: |
-          choco install make
-          echo 'RUSTFLAGS=-C target-feature=+crt-static' >> "$GITHUB_ENV"
-      - run: make test dist
+        run: choco install make zip
+      - run: make test dist wheel
+      - if: runner.os != 'Windows'
+        run: make test-c
+      - run: python -m pip install target/dist/*.whl && python -m unittest discover bindings/python/tests
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.os }}
-          path: target/dist/*.tar.gz
+          path: |
+            target/dist/*.tar.gz
+            target/dist/*.zip
+            target/dist/*.whl
 
   publish:
     if: github.ref_type == 'tag'
@@ -38,6 +45,6 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           merge-multiple: true
-      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --draft ./*.tar.gz
+      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --draft ./*
         env:
           GH_TOKEN: ${{ github.token }}

@@ -5,6 +5,7 @@ mod beyond;
 mod bout;
 mod choice;
 mod cost;
+pub mod diagram;
 pub mod digest;
 pub mod drill;
 mod ending;

@@ -8,12 +8,20 @@ use shakmaty::{Color, Role};
 use super::{Cost, PositionReport};
 use crate::{
     board::{GameEnd, is_dead},
+    eval::Centipawns,
     files::lines::excerpt,
     pgn::PgnGame,
 };
 
 pub fn side(color: Color) -> &'static str {
     color.fold_wb("White", "Black")
+}
+
+/// An evaluation's terms and their total, under a heading.
+pub fn terms(terms: &[(&str, Centipawns)]) -> Vec<String> {
+    let total = ("total", terms.iter().map(|(_, worth)| worth).sum());
+    let rows = terms.iter().chain([&total]).map(|(name, worth)| format!("  {name:<16}{worth:>6}"));
+    ["Centipawns, for White".to_owned()].into_iter().chain(rows).collect()
 }
 
 /// `Game 1: Ushenina - Girya, 1/2-1/2`

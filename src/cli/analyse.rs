@@ -6,13 +6,14 @@ use anyhow::{Result, ensure};
 use shakmaty::Position;
 
 use super::{
-    Shared, diagram,
+    Shared,
     means::{Means, Progress, parse_seconds},
     on_ctrl_c, paragraph,
     positions::{Positions, as_json, line_in_rows},
 };
 use crate::{
     analysis::{
+        diagram,
         verdict::{Analyst, Effort, News, Order, Verdict, finding_in_words},
         words,
     },

@@ -7,6 +7,7 @@ use serde_json::{Map, json};
 
 use super::{Shared, evaluation, print_json};
 use crate::{
+    analysis::words,
     board::Position,
     eval::{Centipawns, Evaluation},
     fen,
@@ -35,17 +36,13 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     };
     let (network, pos) = (arguments.evaluation.network()?, &Position::of(&position));
     let terms = Evaluation::of(network.as_deref()).terms(pos);
-    let total: Centipawns = terms.iter().map(|(_, worth)| worth).sum();
     if shared.json {
+        let total: Centipawns = terms.iter().map(|(_, worth)| worth).sum();
         // Scripts may look for any of the hand-written terms.
         let idle = Evaluation::HandWritten.terms(pos).into_iter().map(|(name, _)| (name, 0));
         let terms: Map<_, _> =
             idle.chain(terms).map(|(name, worth)| (name.to_owned(), worth.into())).collect();
         return print_json(out, &json!({ "total": total, "terms": terms }));
     }
-    writeln!(out, "Centipawns, for White")?;
-    for (name, worth) in terms.into_iter().chain([("total", total)]) {
-        writeln!(out, "  {name:<16}{worth:>6}")?;
-    }
-    Ok(())
+    Ok(writeln!(out, "{}", words::terms(&terms).join("\n"))?)
 }

@@ -7,10 +7,10 @@ use clap::builder::PossibleValuesParser;
 use serde_json::{Value, json};
 use shakmaty::Square;
 
-use super::{Shared, diagram, paragraph, positions::line_in_rows, print_json};
+use super::{Shared, paragraph, positions::line_in_rows, print_json};
 use crate::{
     analysis::{
-        self,
+        self, diagram,
         lessons::{Example, TOPICS},
     },
     fen,

@@ -3,7 +3,6 @@
 mod analyse;
 mod bench;
 mod coach;
-mod diagram;
 mod digest;
 mod drill;
 mod eval;

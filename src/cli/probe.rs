@@ -6,11 +6,13 @@ use serde_json::json;
 use shakmaty::Square;
 
 use super::{
-    Shared, diagram, paragraph,
+    Shared, paragraph,
     positions::{Answer, Positions, as_json, line_in_rows},
 };
 use crate::{
-    analysis::{Ending, Map, PositionReport, explain, is_out_of_reach, line_as_game, words},
+    analysis::{
+        Ending, Map, PositionReport, diagram, explain, is_out_of_reach, line_as_game, words,
+    },
     fen,
 };
 

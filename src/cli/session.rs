@@ -6,9 +6,9 @@ use anyhow::Result;
 use serde_json::json;
 use shakmaty::{Move, Position};
 
-use super::{diagram, paragraph, print_json};
+use super::{paragraph, print_json};
 use crate::{
-    analysis::{Tutor, words},
+    analysis::{Tutor, diagram, words},
     fen,
     files::lines::{Lines, excerpt},
     pgn,

@@ -1,6 +1,6 @@
 //! Iterative deepening: when to go deeper, and what to report.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, time::Duration};
 
 use clockmate_tables::{Clock, Outcome};
 use shakmaty::{Chess, Position as _};
@@ -8,7 +8,7 @@ use shakmaty::{Chess, Position as _};
 use super::{
     node::Node,
     params::*,
-    report::{Pv, Report},
+    report::{CurrentMove, Pv, Report},
     request::Request,
     root::RootMove,
     score::{Bound, Score},
@@ -16,6 +16,16 @@ use super::{
     worker::Worker,
 };
 use crate::board::{Move, Position};
+
+/// Until then the root's moves pass too quickly to be read.
+const QUIET_TIME: Duration = Duration::from_secs(3);
+
+/// What the leading thread has reached.
+pub enum Milestone<'a, 'w> {
+    Move(CurrentMove),
+    /// With its depth and its best moves.
+    Iteration(&'a mut Worker<'w>, Depth, &'a mut [RootMove]),
+}
 
 /// How the best move has stood from one iteration to the next.
 struct Trend {
@@ -50,16 +60,17 @@ impl Worker<'_> {
     pub fn assist(&mut self, position: &Chess, moves: &[shakmaty::Move]) {
         let root = Node::root(Position::of(position));
         let mut root_moves = self.root_moves(&root, moves);
-        let _ = (1..=MAX_DEPTH)
-            .try_for_each(|depth| self.aspiration_search(&root, &mut root_moves, depth));
+        let _ = (1..=MAX_DEPTH).try_for_each(|depth| {
+            self.aspiration_search(&root, &mut root_moves, depth, &mut |_, _| {})
+        });
     }
 
-    /// Returns the best of `moves`. `listener` hears each iteration's depth and best moves.
+    /// Returns the best of `moves`.
     pub fn deepen(
         &mut self,
         request: &Request,
         moves: &[shakmaty::Move],
-        listener: &mut dyn FnMut(&mut Self, Depth, &mut [RootMove]),
+        listener: &mut dyn FnMut(Milestone),
     ) -> RootMove {
         let (limits, position) = (request.limits, request.game.position());
         let root = Node::root(Position::of(position));
@@ -81,7 +92,20 @@ impl Worker<'_> {
             // Lines of different depths must not be mixed.
             let before = (wanted > 1).then(|| root_moves.clone());
             let finished = (0..wanted).try_for_each(|rank| {
-                self.aspiration_search(&root, &mut root_moves[rank..], searched)
+                let timer = self.timer;
+                self.aspiration_search(
+                    &root,
+                    &mut root_moves[rank..],
+                    searched,
+                    &mut |mv, tried| {
+                        if timer.elapsed() >= QUIET_TIME
+                            && let Some(&mv) = moves.iter().find(|&&legal| Move::of(legal) == mv)
+                        {
+                            let (depth, number) = (depth as u32, rank + tried + 1);
+                            listener(Milestone::Move(CurrentMove { depth, mv, number }));
+                        }
+                    },
+                )
             });
             if finished.is_ok() {
                 completed = depth;
@@ -91,7 +115,7 @@ impl Worker<'_> {
                 root_moves = before;
             }
 
-            listener(self, completed, &mut root_moves[..wanted]);
+            listener(Milestone::Iteration(self, completed, &mut root_moves[..wanted]));
 
             let mate = root_moves[0].score.moves_to_mate().filter(|&moves| moves > 0);
             let has_mate =

@@ -36,7 +36,7 @@ pub use self::{
     handicap::Handicap,
     limits::{GameClock, Limits, Signals, Timer},
     probing::{Library, Prober},
-    report::{Event, Pv, Report},
+    report::{CurrentMove, Event, Pv, Report},
     request::{Request, Style},
     score::{Bound, Score},
     searcher::{STACK_BYTES, Searcher},

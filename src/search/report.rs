@@ -47,8 +47,19 @@ pub struct Report {
     pub variations: Vec<Pv>,
 }
 
+/// The root's move that is being searched.
+#[derive(Clone, Copy)]
+pub struct CurrentMove {
+    pub depth: u32,
+    pub mv: Move,
+    /// From 1, in the order of this iteration.
+    pub number: usize,
+}
+
 pub enum Event<'a> {
     Progress(&'a Report),
+    /// Only in a long search.
+    CurrentMove(CurrentMove),
     /// A move that keeps the tables' result, ahead of any report.
     TableMove(Pv),
     /// A table failed, and the search goes on without it. Each failure is told once.

@@ -21,6 +21,9 @@ pub struct RootMove {
     pub nodes: u64,
 }
 
+/// Hears each move before it is searched, and how many came before it.
+type OnMove<'a> = &'a mut dyn FnMut(Move, usize);
+
 impl Worker<'_> {
     pub fn root_moves(&mut self, root: &Node, moves: &[shakmaty::Move]) -> Vec<RootMove> {
         let score = Score::centipawns(self.evaluate(root));
@@ -40,6 +43,7 @@ impl Worker<'_> {
         root: &Node,
         root_moves: &mut [RootMove],
         depth: Depth,
+        on_move: OnMove,
     ) -> Result<(), Aborted> {
         self.root_depth = depth;
         let expected = root_moves[0].score;
@@ -50,7 +54,7 @@ impl Worker<'_> {
             (query.alpha, query.beta) = (expected - width, expected + width);
         }
         loop {
-            let score = self.search_root(root, root_moves, query)?;
+            let score = self.search_root(root, root_moves, query, on_move)?;
             if score <= query.alpha {
                 (query.alpha, query.depth) = ((score - width).max(-Score::INFINITY), depth);
             } else if score >= query.beta {
@@ -71,10 +75,12 @@ impl Worker<'_> {
         root: &Node,
         root_moves: &mut [RootMove],
         mut query: Query,
+        on_move: OnMove,
     ) -> Searched {
         let mut best = -Score::INFINITY;
         for tried in 0..root_moves.len() {
             let (mv, nodes_before) = (root_moves[tried].pv[0], self.nodes);
+            on_move(mv, tried);
             let child = self.make_move(root, mv);
             let score = if child.pos.clock >= Clock::FIFTY_MOVES.plies()
                 && !child.pos.is_checkmate()

@@ -10,6 +10,7 @@ use rustc_hash::FxHashSet;
 use shakmaty::Position;
 
 use super::{
+    deepening::Milestone,
     limits::Timer,
     probing::{Library, Prober},
     report::{Event, Pv, Report},
@@ -95,7 +96,7 @@ impl Searcher {
             (Timer::new(request.limits, request.signals), &SharedState::default());
         let prober = Prober::new(&self.library);
         let mut worker = Worker::new(&self.tt, &mut self.memory, prober, shared, request, timer);
-        let best = worker.deepen(request, &moves, &mut |_, _, _| {});
+        let best = worker.deepen(request, &moves, &mut |_| {});
         Some((moves.into_iter().find(|&mv| Move::of(mv) == best.pv[0])?, best.score))
     }
 
@@ -116,17 +117,17 @@ impl Searcher {
                 listener(Event::TableMove(best))
             })
         };
-        let mut tell = |report: Option<&Report>, troubles: &mut Vec<String>| {
+        let mut tell = |event: Option<Event>, troubles: &mut Vec<String>| {
             for trouble in troubles.drain(..).filter(|trouble| told.insert(trouble.clone())) {
                 listener(Event::TableTrouble(&trouble));
             }
-            report.into_iter().for_each(|report| listener(Event::Progress(report)));
+            event.into_iter().for_each(&mut *listener);
         };
         let shortlist = &match verdict {
             Verdict::Open(shortlist) => shortlist,
             Verdict::Decided(variations) => {
                 let report = Report::of_decided(variations, request, prober.hits, tt, &timer);
-                tell(Some(&report), &mut prober.troubles);
+                tell(Some(Event::Progress(&report)), &mut prober.troubles);
                 return report;
             }
         };
@@ -152,9 +153,14 @@ impl Searcher {
             let helpers: Vec<_> = helpers[..wanted].iter_mut().filter_map(start).collect();
             let mut leader = Worker::new(tt, memory, prober, shared, request, timer);
             let mut report = Report::default();
-            leader.deepen(request, &shortlist.moves, &mut |leader, depth, best| {
-                report = leader.report(request, depth, best, shortlist);
-                tell(Some(&report), &mut leader.prober.troubles);
+            leader.deepen(request, &shortlist.moves, &mut |milestone| match milestone {
+                Milestone::Move(current) => {
+                    tell(Some(Event::CurrentMove(current)), &mut Vec::new())
+                }
+                Milestone::Iteration(leader, depth, best) => {
+                    report = leader.report(request, depth, best, shortlist);
+                    tell(Some(Event::Progress(&report)), &mut leader.prober.troubles);
+                }
             });
             shared.is_dismissed.store(true, Relaxed);
             for helper in helpers {

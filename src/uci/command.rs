@@ -29,6 +29,8 @@ pub enum UciCommand {
     Stop,
     PonderHit,
     Quit,
+    ShowPosition,
+    ShowEvaluation,
     Complaint(String),
 }
 
@@ -46,7 +48,13 @@ impl UciCommand {
                 UciCommand::Complaint(message)
             });
         }
-        let mut rest = line.text.as_str();
+        let mut rest = line.text.trim();
+        // These are no part of UCI, so among other words they are just unknown.
+        match rest.to_ascii_lowercase().as_str() {
+            "d" => return Some(UciCommand::ShowPosition),
+            "eval" => return Some(UciCommand::ShowEvaluation),
+            _ => {}
+        }
         for _ in 0..SKIPPED_WORDS {
             let word;
             (word, rest) = first_word(rest);

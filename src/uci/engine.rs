@@ -6,32 +6,33 @@ use clockmate_tables::Tablebase;
 use shakmaty::{CastlingMode, Move, Position as _};
 
 use super::{
+    book::Book,
     coaching, command,
     go::Go,
     job::Job,
     options::{self, Setting},
     output::{Notation, Output},
     pace::Pace,
-    perft,
+    perft, prompt,
     solver::{Solver, Solving},
     sources::Sources,
     watchdog::Watchdog,
 };
 use crate::{
     board::{Game, Position},
-    eval::{Phase, nnue::Network},
+    eval::{Evaluation, Phase, nnue::Network},
     fen::{self, Variant},
     search::{Event, Handicap, Report, Searcher, Signals},
     system::{installed, machine},
 };
 
-const NO_POSITION: &str = "there is no position to search: the last one was rejected";
-
 pub enum Task {
     Ready,
     NewGame,
-    SetOption { name: String, value: String },
+    Set(Result<Setting, String>),
     Position(Result<String, String>),
+    ShowPosition,
+    ShowEvaluation,
     Go(Arc<Thought>),
 }
 
@@ -73,6 +74,8 @@ pub struct Engine {
     knows_the_square: bool,
     network: Arc<Network>,
     uses_network: bool,
+    book: Option<Book>,
+    uses_book: bool,
     /// The coach has tables of its own, since the search may be denied them.
     coachs_tables: Option<Tablebase>,
     uses_solver: bool,
@@ -100,6 +103,8 @@ impl Engine {
             knows_the_square: true,
             network: Network::built_in().clone(),
             uses_network: true,
+            book: None,
+            uses_book: false,
             coachs_tables: None,
             uses_solver: false,
             solver_megabytes: options::DEFAULT_SOLVER_MEGABYTES,
@@ -121,11 +126,20 @@ impl Engine {
                 self.watchdog.clear();
                 self.seed = fastrand::u64(..);
             }
-            Task::SetOption { name, value } => {
-                if let Err(message) =
-                    options::parse(&name, &value).and_then(|setting| self.apply(setting))
-                {
+            Task::Set(setting) => {
+                if let Err(message) = setting.and_then(|setting| self.apply(setting)) {
                     self.output.say(message);
+                }
+            }
+            Task::ShowPosition => {
+                if let Some(game) = self.game_or_complain() {
+                    prompt::show_position(game.position(), &self.output);
+                }
+            }
+            Task::ShowEvaluation => {
+                if let Some(game) = self.game_or_complain() {
+                    let evaluation = Evaluation::of(self.network().map(Arc::as_ref));
+                    prompt::show_evaluation(game.position(), evaluation, &self.output);
                 }
             }
             Task::Position(text) => {
@@ -135,16 +149,12 @@ impl Engine {
                     .inspect_err(|why| self.output.say(format!("position rejected: {why}")))
                     .ok();
             }
-            Task::Go(thought) if let Some(depth) = thought.go.perft => match &self.game {
-                Some(game) => perft::run(
-                    game.position(),
-                    depth,
-                    self.castling_mode(),
-                    &thought.signals,
-                    &self.output,
-                ),
-                None => self.output.say(NO_POSITION),
-            },
+            Task::Go(thought) if let Some(depth) = thought.go.perft => {
+                if let Some(game) = self.game_or_complain() {
+                    let mode = self.castling_mode();
+                    perft::run(game.position(), depth, mode, &thought.signals, &self.output);
+                }
+            }
             Task::Go(thought) => {
                 let mode = self.castling_mode();
                 let line = self.think(&thought, mode);
@@ -213,6 +223,14 @@ impl Engine {
                 };
                 self.watchdog.clear();
             }
+            Setting::OwnBook(uses) => self.uses_book = uses,
+            Setting::BookFile(file) => {
+                self.book = (file.as_deref().map(Book::open).transpose())
+                    .map_err(|error| format!("BookFile {error}; the book stays as it was"))?;
+                if let Some(book) = &self.book {
+                    self.output.say(format!("opened a book of {} moves", book.entries));
+                }
+            }
             Setting::UseTables(uses) => self.sources.uses_own_tables = uses,
             // Naming a folder again reads it again, for tables that have come since.
             Setting::TablePath(folders) => (self.sources.table_path, self.opened) = (folders, None),
@@ -236,7 +254,7 @@ impl Engine {
                 }
                 (self.solver_megabytes, self.solver) = (megabytes, None);
             }
-            Setting::Nothing => {}
+            Setting::LogFile(_) | Setting::Nothing => {}
         }
         Ok(())
     }
@@ -255,15 +273,41 @@ impl Engine {
         CastlingMode::from_chess960(self.chess960 || needs_it)
     }
 
+    fn game_or_complain(&self) -> Option<&Game> {
+        if self.game.is_none() {
+            self.output.say("there is no position to search: the last one was rejected");
+        }
+        self.game.as_ref()
+    }
+
+    /// UCI_Elo's scale is that of the hand-written evaluation.
+    fn network(&self) -> Option<&Arc<Network>> {
+        (self.uses_network && !self.sources.is_limited).then_some(&self.network)
+    }
+
+    /// `allowed` is empty if every move is.
+    fn book_move(&self, game: &Game, go: &Go, allowed: &[Move]) -> Option<Move> {
+        if !self.uses_book || !go.is_for_play() || self.variations > 1 {
+            return None;
+        }
+        let Some(book) = &self.book else {
+            if game.position().fullmoves().get() == 1 {
+                self.output.say("OwnBook is on, but there is no BookFile");
+            }
+            return None;
+        };
+        let is_allowed = |mv: &Move| allowed.is_empty() || allowed.contains(mv);
+        book.choose(game.position(), is_allowed, &mut fastrand::Rng::new())
+            .inspect_err(|error| self.output.say(format!("BookFile {error}; searching instead")))
+            .ok()?
+    }
+
     /// The best line; empty if there is no move to give.
     fn think(&mut self, thought: &Thought, mode: CastlingMode) -> Vec<Move> {
         self.refresh_tables();
         let (go, output) = (&thought.go, &self.output);
         go.complaints.iter().take(8).for_each(|complaint| output.say(complaint));
-        let Some(game) = &self.game else {
-            output.say(NO_POSITION);
-            return Vec::new();
-        };
+        let Some(game) = self.game_or_complain() else { return Vec::new() };
         let legal = go.search_moves.iter().filter_map(|word| {
             command::legal_move(game.position(), word)
                 .inspect_err(|why| output.say(format!("searchmoves: {why}")))
@@ -273,8 +317,10 @@ impl Engine {
         if moves.is_empty() && !go.search_moves.is_empty() {
             return Vec::new();
         }
-        // UCI_Elo's scale is that of the hand-written evaluation.
-        let uses_network = self.uses_network && !self.sources.is_limited;
+        if let Some(mv) = self.book_move(game, go, &moves) {
+            output.say(format_args!("book move {}", mv.to_uci(mode)));
+            return vec![mv];
+        }
         let root = &Position::of(game.position());
         let job = &Arc::new(Job {
             game: game.clone(),
@@ -282,7 +328,7 @@ impl Engine {
             variations: self.variations,
             limits: go.limits(game.position().turn(), self.overhead),
             signals: thought.signals.clone(),
-            network: uses_network.then(|| self.network.clone()),
+            network: self.network().cloned(),
             knows_the_square: self.knows_the_square,
             handicap: self.sources.is_limited.then(|| Handicap::new(self.elo, self.seed).at(root)),
         });
@@ -307,6 +353,7 @@ impl Engine {
             Event::Progress(report) if pace.admits(report.elapsed) => {
                 write(job, output, &correct(report.clone()))
             }
+            Event::CurrentMove(current) => output.current_move(current, mode),
             Event::Progress(_) | Event::TableMove(_) => {}
             Event::TableTrouble(error) => output.say(format!("{error}; searching instead")),
         });

@@ -86,6 +86,11 @@ impl Go {
         self.perft.is_some() || limits.iter().any(Option::is_some)
     }
 
+    /// Whether a move is wanted for a game, as against an analysis.
+    pub fn is_for_play(&self) -> bool {
+        !self.infinite && self.mate.is_none() && self.has_limit()
+    }
+
     pub fn limits(&self, mover: Color, overhead: Duration) -> Limits {
         let small = |number: u64| u32::try_from(number).unwrap_or(u32::MAX);
         // Given only the opponent's clock, that is the best guess at ours.

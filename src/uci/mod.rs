@@ -3,6 +3,7 @@
 //! Three threads share the work. The caller's reads commands, and answers at once those that
 //! cannot wait. The engine's does the rest in order, searches included. A third writes.
 
+mod book;
 mod coaching;
 mod command;
 mod engine;
@@ -12,8 +13,10 @@ mod options;
 mod output;
 mod pace;
 mod perft;
+mod prompt;
 mod solver;
 mod sources;
+mod transcript;
 mod watchdog;
 
 use std::{
@@ -29,6 +32,7 @@ use crossbeam_channel::Sender;
 use self::{
     command::UciCommand,
     engine::{Engine, Task, Thought},
+    options::Setting,
     output::Output,
 };
 use crate::{files::lines::Lines, search};
@@ -45,7 +49,7 @@ pub fn run(
 ) -> io::Result<()> {
     thread::scope(|scope| {
         let (output, lines) = Output::new();
-        scope.spawn(move || output::write_all(&lines, writer));
+        scope.spawn(move || transcript::write_all(&lines, writer));
 
         let (tasks, queue) = crossbeam_channel::unbounded();
         let (running, ended) = crossbeam_channel::bounded::<()>(0);
@@ -62,6 +66,7 @@ pub fn run(
         let mut desk =
             Desk { output, tasks, engine: engine.thread().clone(), thoughts: Vec::new() };
         let asked_to_quit = Lines::new(input).map_while(Result::ok).any(|line| {
+            desk.output.note_heard(&line.text);
             let command = UciCommand::parse(&line);
             let quits = matches!(command, Some(UciCommand::Quit));
             command.into_iter().for_each(|command| desk.handle(command));
@@ -103,7 +108,13 @@ impl Desk {
             UciCommand::Complaint(message) => return self.output.say(message),
             UciCommand::IsReady => Task::Ready,
             UciCommand::NewGame => Task::NewGame,
-            UciCommand::SetOption { name, value } => Task::SetOption { name, value },
+            UciCommand::SetOption { name, value } => match options::parse(&name, &value) {
+                // The log must not miss the lines that come while the engine is busy.
+                Ok(Setting::LogFile(file)) => return self.output.log_to(file),
+                setting => Task::Set(setting),
+            },
+            UciCommand::ShowPosition => Task::ShowPosition,
+            UciCommand::ShowEvaluation => Task::ShowEvaluation,
             UciCommand::Position(text) => Task::Position(text),
             UciCommand::Go(go) => {
                 // The new search would wait for ever behind one that has no end.

@@ -41,6 +41,9 @@ pub enum Setting {
     UseNetwork(bool),
     /// `None` is the built-in network.
     EvalFile(Option<PathBuf>),
+    OwnBook(bool),
+    BookFile(Option<PathBuf>),
+    LogFile(Option<PathBuf>),
     Coach(bool),
     Solver(bool),
     SolverMemory {
@@ -112,6 +115,8 @@ const OPTIONS: &[(&str, Kind)] = &[
         },
     ),
     ("SyzygyPath", Kind::Paths(Setting::SyzygyPath)),
+    ("OwnBook", Kind::Check(false, Setting::OwnBook)),
+    ("BookFile", Kind::File(Setting::BookFile)),
     ("Coach", Kind::Check(false, Setting::Coach)),
     ("Solver", Kind::Check(false, Setting::Solver)),
     (
@@ -127,6 +132,7 @@ const OPTIONS: &[(&str, Kind)] = &[
     ("UseNNUE", Kind::Check(true, Setting::UseNetwork)),
     ("UseTables", Kind::Check(true, Setting::UseTables)),
     ("RuleOfSquare", Kind::Check(true, Setting::RuleOfSquare)),
+    ("Debug Log File", Kind::File(Setting::LogFile)),
 ];
 
 pub fn declarations() -> Vec<UciOptionConfig> {

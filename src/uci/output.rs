@@ -1,14 +1,15 @@
 //! What the engine says to the client.
 
-use std::{fmt::Display, io::Write};
+use std::{fmt::Display, path::PathBuf};
 
 use crossbeam_channel::{Receiver, Sender};
 use shakmaty::{CastlingMode, Move, Square, uci::UciMove};
 use vampirc_uci::{UciInfoAttribute as Info, UciMessage, UciOptionConfig, UciSquare};
 
+use super::transcript::Traffic;
 use crate::{
     eval::{Evaluation, Phase},
-    search::{Bound, Pv, Report, Score},
+    search::{Bound, CurrentMove, Pv, Report, Score},
 };
 
 /// How one search's reports are written.
@@ -22,23 +23,24 @@ pub struct Notation<'a> {
 
 /// Never blocks, so a client that is slow to read costs the search no time.
 #[derive(Clone)]
-pub struct Output(Sender<String>);
-
-/// Once the client has gone there is nobody to tell, so a failure just ends it.
-pub fn write_all(lines: &Receiver<String>, mut writer: impl Write) {
-    let _ = lines.iter().try_for_each(|line| {
-        writer.write_all((line + "\n").as_bytes()).and_then(|()| writer.flush())
-    });
-}
+pub struct Output(Sender<Traffic>);
 
 impl Output {
-    pub fn new() -> (Output, Receiver<String>) {
+    pub fn new() -> (Output, Receiver<Traffic>) {
         let (sender, lines) = crossbeam_channel::unbounded();
         (Output(sender), lines)
     }
 
     pub fn send(&self, message: impl Display) {
-        let _ = self.0.send(message.to_string());
+        let _ = self.0.send(Traffic::Said(message.to_string()));
+    }
+
+    pub fn note_heard(&self, line: &str) {
+        let _ = self.0.send(Traffic::Heard(line.to_owned()));
+    }
+
+    pub fn log_to(&self, file: Option<PathBuf>) {
+        let _ = self.0.send(Traffic::LogTo(file));
     }
 
     pub fn identify(&self, options: &[UciOptionConfig]) {
@@ -87,6 +89,11 @@ impl Output {
             }
             self.send(UciMessage::Info(fields));
         }
+    }
+
+    pub fn current_move(&self, CurrentMove { depth, mv, number }: CurrentMove, mode: CastlingMode) {
+        let mv = mv.to_uci(mode);
+        self.send(format_args!("info depth {depth} currmove {mv} currmovenumber {number}"));
     }
 
     /// The first move of the line, and the second to ponder on.

@@ -14,7 +14,7 @@ use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
 
 use super::job::Job;
 use crate::{
-    search::{self, Event, Limits, Pv, Report, Request, Searcher, Signals, Timer},
+    search::{self, CurrentMove, Event, Limits, Pv, Report, Request, Searcher, Signals, Timer},
     system::installed,
 };
 
@@ -31,6 +31,7 @@ const SLOW_DISK: &str = "the tables are too slow to read in the time for this mo
 
 enum Message {
     Progress(Report),
+    CurrentMove(CurrentMove),
     TableMove(Pv),
     TableTrouble(String),
     Done(Box<Searcher>, Report),
@@ -151,6 +152,7 @@ impl Watchdog {
                     listener(Event::Progress(&report));
                     latest = report;
                 }
+                Some(Message::CurrentMove(current)) => listener(Event::CurrentMove(current)),
                 Some(Message::TableMove(best)) => table_move = Some(best),
                 Some(Message::TableTrouble(trouble)) => listener(Event::TableTrouble(&trouble)),
                 None => {
@@ -213,6 +215,7 @@ fn work(mut searcher: Box<Searcher>, job: &Job, sender: &Sender<Message>) {
     let report = searcher.search(&job.request(), &mut |event| {
         let _ = sender.send(match event {
             Event::Progress(report) => Message::Progress(report.clone()),
+            Event::CurrentMove(current) => Message::CurrentMove(current),
             Event::TableMove(best) => Message::TableMove(best),
             Event::TableTrouble(trouble) => Message::TableTrouble(trouble.to_owned()),
         });

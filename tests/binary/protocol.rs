@@ -29,6 +29,9 @@ fn the_handshake_declares_options_that_take_their_own_defaults() {
         "RuleOfSquare",
         "EvalFile",
         "UseNNUE",
+        "OwnBook",
+        "BookFile",
+        "Debug Log File",
     ] {
         let line = lines
             .iter()
@@ -169,7 +172,7 @@ fn alone_in_a_folder_it_knows_the_endings() {
     let copy = folder.path().join(format!("engine{}", std::env::consts::EXE_SUFFIX));
     // A link, because a file just written cannot be run while other tests are starting processes.
     fs::hard_link(env!("CARGO_BIN_EXE_clockmate"), &copy).unwrap();
-    let mut command = std::process::Command::new(copy);
+    let mut command = crate::started(&copy);
     command.current_dir(&folder).env_remove("CLOCKMATE_TABLES");
     let answer =
         Client::of(command).ask("position fen 8/8/6k1/3B4/3K4/4N3/8/8 w - - 53 106\ngo depth 1");

@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use shakmaty::Position;
 
 use crate::{
-    analysis,
-    cli::{diagram, paragraph, print_json},
+    analysis::{self, diagram},
+    cli::{paragraph, print_json},
     coach::{Example, Reason, Told},
     fen, pgn,
 };

@@ -7,7 +7,8 @@ use serde_json::json;
 
 use super::example;
 use crate::{
-    cli::{diagram, paragraph, print_json},
+    analysis::diagram,
+    cli::{paragraph, print_json},
     coach::{CHAPTERS, Coach, INTRODUCTION},
     pgn,
 };
