@@ -23,7 +23,7 @@ run: engine
 	"$(ENGINE)"
 
 test:
-	$(CARGO) test --workspace --locked
+	$(CARGO) test --workspace --locked --no-fail-fast
 
 # With the whole workspace, its crates are those that the tests were built from.
 debug:

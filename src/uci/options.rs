@@ -1,6 +1,6 @@
 //! The options: their declarations, and the reading of their values.
 
-use std::{env, fmt::Display, ops::RangeInclusive, path::PathBuf, str::FromStr};
+use std::{fmt::Display, ops::RangeInclusive, path::PathBuf, str::FromStr};
 
 use clockmate_tables::Tablebase;
 use vampirc_uci::UciOptionConfig;
@@ -183,8 +183,10 @@ pub fn parse(name: &str, value: &str) -> Result<Setting, String> {
             .map_err(|_| refusal(name, "true or false", value)),
         Kind::Button(press) => Ok(press()),
         Kind::File(set) => Ok(set(named(value.trim_matches('"').into()))),
+        // Quotes may be around the list, or around each folder.
         Kind::Paths(set) => {
-            Ok(set(env::split_paths(value.trim_matches('"')).filter_map(named).collect()))
+            let parts = value.split(if cfg!(windows) { ';' } else { ':' });
+            Ok(set(parts.filter_map(|part| named(part.trim_matches('"').into())).collect()))
         }
     }
 }

@@ -167,6 +167,25 @@ fn a_damaged_table_is_named_once_and_searched_round() {
 }
 
 #[test]
+fn a_list_of_folders_may_be_quoted_whole_or_one_by_one() {
+    let folders = ["KQRvKR", "KRBvKR"].map(|name| {
+        let folder = tempfile::Builder::new().prefix("my tables é").tempdir().unwrap();
+        fs::write(folder.path().join(format!("{name}.dtm50")), "").unwrap();
+        folder
+    });
+    let [one, other] = folders.each_ref().map(|folder| folder.path().display());
+    let (and, mut client) = (if cfg!(windows) { ';' } else { ':' }, Client::new());
+    for list in [
+        format!("{one}{and}{other}{and}"),
+        format!(r#""{one}{and}{other}""#),
+        format!(r#""{one}"{and}"{other}""#),
+    ] {
+        client.send(format!("setoption name TablePath value {list}"));
+        assert_eq!(client.ping()[0], "info string found 2 tables beside the 35 built in", "{list}");
+    }
+}
+
+#[test]
 fn alone_in_a_folder_it_knows_the_endings() {
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     let copy = folder.path().join(format!("engine{}", std::env::consts::EXE_SUFFIX));

@@ -88,6 +88,7 @@ impl Claim {
     /// Has `fill` complete the file that a stopped build may have begun, and gives it the table's
     /// name once it is safely on disk. `fill` returns the file's length and more.
     pub fn write<T>(&self, fill: impl FnOnce(&File) -> Result<(u64, T)>) -> Result<(u64, T)> {
+        let damaged = self.unfinished.with_extension("damaged");
         let opened = File::options()
             .read(true)
             .write(true)
@@ -98,6 +99,8 @@ impl Claim {
             let (bytes, more) = fill(&file)?;
             file.set_len(bytes).and_then(|()| file.sync_all()).map_err(self.failed())?;
             drop(file);
+            // Windows will not replace a damaged table that an engine has mapped, but it will move it.
+            let _ = fs::rename(&self.finished, &damaged);
             fs::rename(&self.unfinished, &self.finished).map_err(self.failed())?;
             Ok((bytes, more))
         });
@@ -105,12 +108,13 @@ impl Claim {
         let is_resumable =
             !matches!(written, Ok(_) | Err(Error::MateTooLong(_))) && self.checkpoint.exists();
         let work_files = [
+            &damaged,
             &self.checkpoint.with_extension("draft"),
             &self.checkpoint,
             &self.logs,
             &self.unfinished,
         ];
-        for path in &work_files[..if is_resumable { 1 } else { work_files.len() }] {
+        for path in &work_files[..if is_resumable { 2 } else { work_files.len() }] {
             // Most are not there, and the first error is the one to report.
             let _ = fs::remove_file(path);
         }

@@ -71,6 +71,9 @@ fn a_build_makes_only_what_is_missing_or_damaged() {
     let mut bytes = fs::read(file(folder.path(), "KRvK")).unwrap();
     bytes[500] ^= 1;
     fs::write(file(folder.path(), "KRvK"), bytes).unwrap();
+    // An engine that is running has the damaged file mapped.
+    let engine = crate::open(folder.path());
+    engine.file_bytes(material("KRvK")).unwrap();
     assert_eq!(build(&builder, "KPvK"), ["KRvK", "KPvK"].map(material));
     assert_same_files(folder.path(), "KPvK");
 }
