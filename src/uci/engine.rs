@@ -76,6 +76,7 @@ pub struct Engine {
     uses_network: bool,
     book: Option<Book>,
     uses_book: bool,
+    is_analysing: bool,
     /// The coach has tables of its own, since the search may be denied them.
     coachs_tables: Option<Tablebase>,
     uses_solver: bool,
@@ -105,6 +106,7 @@ impl Engine {
             uses_network: true,
             book: None,
             uses_book: false,
+            is_analysing: false,
             coachs_tables: None,
             uses_solver: false,
             solver_megabytes: options::DEFAULT_SOLVER_MEGABYTES,
@@ -223,6 +225,7 @@ impl Engine {
                 };
                 self.watchdog.clear();
             }
+            Setting::AnalyseMode(is_on) => self.is_analysing = is_on,
             Setting::OwnBook(uses) => self.uses_book = uses,
             Setting::BookFile(file) => {
                 self.book = (file.as_deref().map(Book::open).transpose())
@@ -287,7 +290,7 @@ impl Engine {
 
     /// `allowed` is empty if every move is.
     fn book_move(&self, game: &Game, go: &Go, allowed: &[Move]) -> Option<Move> {
-        if !self.uses_book || !go.is_for_play() || self.variations > 1 {
+        if !self.uses_book || self.is_analysing || !go.is_for_play() || self.variations > 1 {
             return None;
         }
         let Some(book) = &self.book else {

@@ -41,6 +41,7 @@ pub enum Setting {
     UseNetwork(bool),
     /// `None` is the built-in network.
     EvalFile(Option<PathBuf>),
+    AnalyseMode(bool),
     OwnBook(bool),
     BookFile(Option<PathBuf>),
     LogFile(Option<PathBuf>),
@@ -93,6 +94,7 @@ const OPTIONS: &[(&str, Kind)] = &[
         },
     ),
     ("UCI_Chess960", Kind::Check(false, Setting::Chess960)),
+    ("UCI_AnalyseMode", Kind::Check(false, Setting::AnalyseMode)),
     ("UCI_ShowWDL", Kind::Check(false, Setting::ShowWdl)),
     ("UCI_LimitStrength", Kind::Check(false, Setting::LimitStrength)),
     (

@@ -41,7 +41,8 @@ fn moves_come_by_their_weights_and_only_in_play() {
         "go mate 1",
         "go depth 1 searchmoves e2e4 b1a3",
         "position startpos moves e2e4\ngo depth 1\nposition startpos",
-        "setoption name OwnBook value false\ngo depth 1",
+        "setoption name UCI_AnalyseMode value true\ngo depth 1",
+        "setoption name UCI_AnalyseMode value false\nsetoption name OwnBook value false\ngo depth 1",
     ] {
         let answer = client.ask(searched);
         assert!(answer.messages().is_empty() && answer.best() != "0000", "{searched}");
