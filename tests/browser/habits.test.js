@@ -86,8 +86,9 @@ onPage(
     await page.getByRole("link", { name: "Tables" }).click();
     await page.getByRole("link", { name: "Board" }).click();
     await isKept();
-    await page.getByLabel("Analyse").check();
     await page.fill("#fen", "7k/8/6K1/8/8/8/8/R7 w");
+    await page.getByLabel("Analyse").check();
+    await page.waitForSelector("#ladder");
     await press(page, "Load");
     await shows(page, "#verdict", "White mates in 1");
     await page.goBack();

@@ -51,8 +51,12 @@ export function onPage(name, address, body, options = {}) {
   });
 }
 
-export const shows = (page, selector, hasText) =>
-  page.locator(selector, { hasText }).first().waitFor();
+/** "Mates in 1" must not be found in "mates in 16". */
+export function shows(page, selector, hasText) {
+  const number = typeof hasText === "string" && hasText.match(/\d+$/)?.[0];
+  const whole = number ? { hasText: new RegExp(`(?<!\\d)${number}(?!\\d)`) } : {};
+  return page.locator(selector, { hasText }).filter(whole).first().waitFor();
+}
 export const square = (page, name) => page.locator(`#board [data-square=${name}]`);
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 export const hasFen = (page, start) =>

@@ -119,7 +119,8 @@ function draw() {
   board.isFlipped = game.isFlipped;
   board.show(fen, marks, game.mode === "edit" ? "any" : mustWait ? [] : legal);
   field(`mode-${game.mode}`).checked = true;
-  field("fen").value = fen;
+  // A FEN that is being typed outlasts any other change of the page.
+  if (field("fen").defaultValue !== fen) field("fen").value = field("fen").defaultValue = fen;
   field("back").disabled = game.at === 0;
   field("undo").disabled = game.undo.length === 0;
   byId("editor").hidden = game.mode !== "edit";
