@@ -18,15 +18,8 @@ def random_boards(men, count):
     generator = random.Random(1)
     while count:
         board = chess.Board(None)
-        board.set_piece_map(
-            dict(
-                zip(
-                    generator.sample(chess.SQUARES, len(men)),
-                    map(chess.Piece.from_symbol, men),
-                    strict=True,
-                )
-            )
-        )
+        for index, square in enumerate(generator.sample(chess.SQUARES, len(men))):
+            board.set_piece_at(square, chess.Piece.from_symbol(men[index]))
         board.turn, board.halfmove_clock = generator.random() < 0.5, generator.randrange(100)
         if board.is_valid():
             count -= 1
