@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use crate::{Clock, Material};
+use crate::{Clock, Error, Material};
 
 /// The rule that a table is solved under. Each has files of its own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -37,6 +37,17 @@ impl Rule {
     /// From this clock on, anything but checkmate is a draw.
     pub fn limit(self) -> Option<Clock> {
         self.plies().map(|plies| Clock::new(plies.into()))
+    }
+
+    /// [`Error::MateTooLong`] if this table, or one that it leads to, is known to have a mate that
+    /// its values cannot hold. Of seven men, others may turn out so in their builds.
+    pub fn check_mate_lengths(self, material: Material) -> crate::Result<()> {
+        /// With a mate in 262, by Thompson's and Nalimov's tables. No other of six men passes 253.
+        const LONGEST: &str = "KRNvKNN";
+
+        let needed = if self == Rule::None { material.with_dependencies() } else { Vec::new() };
+        let longest = needed.into_iter().find(|table| table.to_string() == LONGEST);
+        longest.map_or(Ok(()), |table| Err(Error::MateTooLong(table)))
     }
 
     pub(crate) const fn plies(self) -> Option<u8> {

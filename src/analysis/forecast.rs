@@ -1,14 +1,13 @@
 //! What building some tables will take, without opening any.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    time::Duration,
-};
+use std::{collections::BTreeMap, time::Duration};
 
 use clockmate_tables::{Estimate, Material};
 
 pub struct Forecast {
     pub estimate: Estimate,
+    /// Those of the forecast that its captures and promotions lead to.
+    pub needs: Vec<Material>,
     /// Its file is there. A build checks it; this does not.
     pub is_built: bool,
     pub time: Duration,
@@ -20,22 +19,22 @@ pub fn of(
     threads: u32,
     is_built: impl Fn(Material) -> bool,
 ) -> Vec<Forecast> {
-    let all: BTreeSet<Material> =
-        materials.iter().flat_map(|material| material.with_dependencies()).collect();
-    let forecast = |material| {
+    let all = Material::needed_for(materials, &is_built);
+    let forecast = |&material: &Material| {
         let estimate = Estimate::of(material);
-        Forecast { estimate, is_built: is_built(material), time: estimate.time() / threads }
+        let serving = |needed: Material| needed.or_wider(|wider| all.contains(&wider));
+        let needs = material.dependencies().into_iter().map(serving).collect();
+        Forecast { estimate, needs, is_built: is_built(material), time: estimate.time() / threads }
     };
-    all.into_iter().map(forecast).collect()
+    all.iter().map(forecast).collect()
 }
 
 /// The least and the most time. Graham's bounds hold for any scheduler that leaves no machine idle
 /// while a job is ready.
 pub fn on_cluster(tables: &[Forecast], machines: u32) -> (Duration, Duration) {
     let (mut ends, mut total) = (BTreeMap::<Material, Duration>::new(), Duration::ZERO);
-    for Forecast { estimate, time, .. } in tables.iter().filter(|table| !table.is_built) {
-        let needed = estimate.material.dependencies();
-        let start = needed.iter().filter_map(|needed| ends.get(needed).copied()).max();
+    for Forecast { estimate, needs, time, .. } in tables.iter().filter(|table| !table.is_built) {
+        let start = needs.iter().filter_map(|needed| ends.get(needed).copied()).max();
         ends.insert(estimate.material, start.unwrap_or_default() + *time);
         total += *time;
     }

@@ -77,6 +77,22 @@ fn a_killed_build_goes_on_from_its_checkpoint_to_the_same_bytes() {
 }
 
 #[test]
+fn a_mate_that_is_known_to_be_too_long_is_refused_before_any_work() {
+    for command in ["plan", "build"] {
+        let refused = run(&["tables", command, "KRPvKNN", "--rule", "none"]);
+        assert!(
+            refused.errors.contains("KRNvKNN has a mate of more than 253"),
+            "{}",
+            refused.errors
+        );
+        assert_eq!(refused.out, "");
+    }
+    let plan = run(&["tables", "plan", "--men", "6", "--json", "--rule", "none"]).objects();
+    let has = |name| plan.iter().any(|table| table["material"] == name);
+    assert_eq!(["KRBvKNN", "KRNvKNN", "KPPvKPP"].map(has), [true, false, false]);
+}
+
+#[test]
 fn a_plan_lists_each_table_after_all_it_needs() {
     let plan = run(&["tables", "plan", "--men", "6", "--json", "--rule", "75"]).objects();
     assert_eq!((plan.len(), &plan[0]["file"]), (510, &json!("KQvK.dtm75")));

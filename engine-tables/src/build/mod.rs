@@ -36,7 +36,7 @@ pub use self::{
     plan::{Estimate, Plan},
     progress::Progress,
 };
-use crate::{Error, Material, Result, Rule, space::Room};
+use crate::{Error, Material, Result, Rule, format::table_path, space::Room};
 
 /// Solves tables and writes them to a folder.
 ///
@@ -119,9 +119,8 @@ impl Builder {
     /// Finds which of these tables, and of all they depend on, the folder still lacks.
     /// It reads every file that is there, so that a damaged one is built again.
     pub fn plan(&self, materials: &[Material]) -> Result<Plan> {
-        self.plan_alone(
-            &materials.iter().flat_map(|material| material.with_dependencies()).collect::<Vec<_>>(),
-        )
+        let is_there = |table| table_path(&self.folder, table, self.rule).exists();
+        self.plan_alone(&Material::needed_for(materials, is_there))
     }
 
     /// Like [`Builder::plan`], but leaves the dependencies to somebody else.
@@ -130,6 +129,7 @@ impl Builder {
         wanted.sort();
         wanted.dedup();
         let mut plan = Plan::default();
+        wanted.iter().try_for_each(|&material| self.rule.check_mate_lengths(material))?;
         for material in wanted {
             match folder::standing(&self.folder, material, self.rule)? {
                 Standing::Finished => plan.finished.push(material),
@@ -146,7 +146,8 @@ impl Builder {
         self.carry_out(&self.plan(materials)?, report)
     }
 
-    /// Builds what a plan lacks.
+    /// Builds what a plan lacks. A table that proves to have too long a mate is left out, with
+    /// those that need it; its error comes once all the others are built.
     pub fn carry_out(&self, plan: &Plan, mut report: impl FnMut(Progress) + Send) -> Result<()> {
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(self.threads.map_or(0, NonZeroUsize::get))
@@ -158,33 +159,48 @@ impl Builder {
         let room = self.room(plan, pool.current_num_threads())?;
         pool.install(|| {
             let mut store = Store::new(&self.folder, self.rule, self.level, room, &self.cancel);
+            let mut left_out: Vec<Material> = Vec::new();
             for &Estimate { material, work, .. } in &plan.to_build {
-                let claim = Claim::take(&self.folder, material, self.rule, || {
-                    report(Progress::Waiting(material))
-                })?;
-                match folder::standing(&self.folder, material, self.rule)? {
-                    Standing::Finished => {
-                        report(Progress::Advanced(work));
-                        continue;
-                    }
-                    Standing::Damaged(error) => report(Progress::Replacing(error)),
-                    Standing::Absent => {}
+                let is_left_out = |table| left_out.contains(&table);
+                let mut needed = material.dependencies().into_iter();
+                let built = match needed.any(|table| is_left_out(table.or_wider(is_left_out))) {
+                    true => Err(Error::MateTooLong(material)),
+                    false => self.build_table(material, work, &mut store, &mut report),
+                };
+                if let Err(Error::MateTooLong(_)) = built {
+                    left_out.push(material);
+                    report(Progress::LeftOut(material));
+                } else {
+                    built?;
                 }
-                report(Progress::Started(material));
-                let (bytes, solving) = claim.write(|file| {
-                    TableBuild::new(
-                        &mut store,
-                        &claim,
-                        file,
-                        self.checkpoint_interval,
-                        &mut report,
-                    )?
-                    .finish()
-                })?;
-                report(Progress::Finished { material, bytes, solving });
             }
-            Ok(())
+            left_out.first().map_or(Ok(()), |&material| Err(Error::MateTooLong(material)))
         })
+    }
+
+    fn build_table(
+        &self,
+        material: Material,
+        work: u64,
+        store: &mut Store,
+        report: &mut dyn FnMut(Progress),
+    ) -> Result<()> {
+        let claim =
+            Claim::take(&self.folder, material, self.rule, || report(Progress::Waiting(material)))?;
+        match folder::standing(&self.folder, material, self.rule)? {
+            Standing::Finished => {
+                report(Progress::Advanced(work));
+                return Ok(());
+            }
+            Standing::Damaged(error) => report(Progress::Replacing(error)),
+            Standing::Absent => {}
+        }
+        report(Progress::Started(material));
+        let (bytes, solving) = claim.write(|file| {
+            TableBuild::new(store, &claim, file, self.checkpoint_interval, report)?.finish()
+        })?;
+        report(Progress::Finished { material, bytes, solving });
+        Ok(())
     }
 
     fn room(&self, plan: &Plan, threads: usize) -> Result<Arc<Room>> {

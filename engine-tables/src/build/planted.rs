@@ -68,8 +68,9 @@ fn verify_with(moves: u8, plant: impl FnOnce(Step) -> Vec<Step>) -> Result<u64> 
 }
 
 #[test]
-fn a_mate_too_long_for_a_cell_is_an_error_and_leaves_no_table() {
-    let [child, parent]: [Material; 2] = ["KQvK", "KQvKN"].map(|name| name.parse().unwrap());
+fn a_mate_too_long_for_a_cell_leaves_out_its_table_and_no_other() {
+    let [child, parent, later]: [Material; 3] =
+        ["KQvK", "KQvKN", "KBvKB"].map(|name| name.parse().unwrap());
     let build_with_longest = |longest: u8| {
         let folder = tempfile::tempdir().unwrap();
         let file = planted(child, |Ladders { tree, rows }| {
@@ -79,7 +80,8 @@ fn a_mate_too_long_for_a_cell_is_an_error_and_leaves_no_table() {
             }
         });
         fs::write(folder.path().join(Rule::Fifty.file_name(child)), file).unwrap();
-        let built = Builder::new(&folder).build(&[parent], |_| {});
+        let built = Builder::new(&folder).build(&[parent, later], |_| {});
+        assert!(parent < later && folder.path().join(Rule::Fifty.file_name(later)).exists());
         assert_eq!(folder.path().join(Rule::Fifty.file_name(parent)).exists(), built.is_ok());
         built
     };

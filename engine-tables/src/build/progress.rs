@@ -18,6 +18,8 @@ pub enum Progress {
     Resumed(Material),
     /// So much more of [`Plan::work`](super::Plan::work) is done.
     Advanced(u64),
+    /// The table has a mate too long for its values, or needs one that has. The others go on.
+    LeftOut(Material),
     /// The table is written.
     #[non_exhaustive]
     Finished {

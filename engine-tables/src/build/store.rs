@@ -95,8 +95,11 @@ impl<'a> Store<'a> {
         Shelf::new(&self.room, self.spare)
     }
 
+    /// From the widest table that holds the slice; its layout comes with it.
     pub fn get(&mut self, slice: Slice, turn: Side) -> Result<Known> {
-        let key = (slice.half, turn, slice.pawns.advancement());
+        let is_there = |table| table_path(self.folder, table, self.rule).exists();
+        let half = slice.half.within(slice.half.table().or_wider(is_there));
+        let key = (half, turn, slice.pawns.advancement());
         let wave = match self.in_use.get(&key).or_else(|| self.cache.get(&key)) {
             Some(wave) => wave.clone(),
             None => {
@@ -167,5 +170,43 @@ impl<'a> Store<'a> {
             }
             other => other,
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use shakmaty::Color;
+
+    use super::*;
+    use crate::{Builder, index::Symmetry};
+
+    #[test]
+    fn a_whole_table_gives_the_values_of_a_partial_one() {
+        let partial: Material = "KBBvK-opposite".parse().unwrap();
+        let slice = Slice { half: Half::new(partial, Color::White), pawns: Pawns::default() };
+        let [narrow, wide] = [partial, "KBBvK".parse().unwrap()].map(|table| {
+            let (folder, cancel) = (tempfile::tempdir().unwrap(), &AtomicBool::default());
+            Builder::new(&folder).build(&[table], |_| {}).unwrap();
+            let room = Room::new(1 << 30, folder.path());
+            let mut store = Store::new(folder.path(), Rule::Fifty, Level::new(), room, cancel);
+            Side::BOTH.map(|turn| match store.get(slice, turn).unwrap() {
+                Known::Values(finished) => finished,
+                _ => panic!("a table has values"),
+            })
+        });
+        let mut mates = 0;
+        for ((narrow, wide), turn) in narrow.iter().zip(&wide).zip(Side::BOTH) {
+            let legal = narrow.layout.legal_lanes(slice.pawns, 0..narrow.layout.rows(), turn);
+            for (row, kings) in legal.into_iter().enumerate().filter(|(_, kings)| kings.any()) {
+                let men = narrow.layout.row_men(slice.pawns, row);
+                let (wide_row, symmetry) = wide.layout.row_of(&men, Symmetry::IDENTITY);
+                for king in kings {
+                    let cell = narrow.rows.row(row).0[king as usize];
+                    assert_eq!(cell, wide.rows.row(wide_row).0[symmetry.square(king) as usize]);
+                    mates += usize::from(cell == 19);
+                }
+            }
+        }
+        assert!(mates > 0);
     }
 }

@@ -96,6 +96,11 @@ impl Half {
         Material::between(self.force(Side::Winner), self.force(Side::Loser)).0.within(self.scope)
     }
 
+    /// The same half of a table of the same men.
+    pub fn within(self, table: Material) -> Half {
+        Half { scope: table.scope(), ..self }
+    }
+
     /// A bare king never mates, so such a half is neither solved nor stored.
     pub fn is_hopeless(self) -> bool {
         self.force(Side::Winner).men() == 0

@@ -99,14 +99,32 @@ impl Material {
 
     /// This material and all that it can turn into, in order.
     pub fn with_dependencies(self) -> Vec<Material> {
-        let mut found = BTreeSet::new();
-        let mut open = vec![self];
-        while let Some(material) = open.pop() {
-            if material.men() > 2 && found.insert(material) {
+        Material::needed_for(&[self], |_| false)
+    }
+
+    /// These tables and all that they can turn into, in order. A partial table that is not asked
+    /// for gives way to a wider one that `is_there`, or that is needed anyway.
+    pub fn needed_for(wanted: &[Material], is_there: impl Fn(Material) -> bool) -> Vec<Material> {
+        let mut open: BTreeSet<Material> = wanted.iter().copied().collect();
+        let mut found = Vec::new();
+        // From the top down, so that all who need a table have spoken before it comes up.
+        while let Some(material) = open.pop_last().filter(|material| material.men() > 2) {
+            let wider = material.or_wider(|wider| open.contains(&wider) || is_there(wider));
+            if wider == material || wanted.contains(&material) {
+                found.push(material);
                 open.extend(material.dependencies());
+            } else {
+                open.insert(wider);
             }
         }
-        found.into_iter().collect()
+        found.reverse();
+        found
+    }
+
+    /// The widest table that `is_there` and holds all this one's positions, or else this one.
+    pub fn or_wider(self, is_there: impl Fn(Material) -> bool) -> Material {
+        let mut wider = self.scope.and_wider().map(|scope| self.within(scope));
+        wider.find(|&wider| wider == self || is_there(wider)).unwrap_or(self)
     }
 
     /// Every man, the two kings first. A knight stands in for a commoner.
@@ -199,5 +217,20 @@ mod tests {
             "[KBBvKB, KBBvKP, KBPvKB, KQBvKBB-opposite, KRBvKBB-opposite, KBBvKBB, KBBvKBN-opposite]"
         );
         assert!(dependencies("KBBPvK-opposite").contains("KBBBvK, "));
+    }
+
+    #[test]
+    fn a_whole_table_stands_in_for_a_partial_one_that_is_not_asked_for() {
+        let [parent, partial, whole]: [Material; 3] =
+            ["KBBPvK-opposite", "KQBBvK-opposite", "KQBBvK"].map(|name| name.parse().unwrap());
+        for (wanted, is_there, expected) in [
+            (&[parent][..], false, [true, false]),
+            (&[parent], true, [false, true]),
+            (&[parent, whole], false, [false, true]),
+            (&[parent, partial], true, [true, false]),
+        ] {
+            let needed = Material::needed_for(wanted, |table| is_there && table == whole);
+            assert_eq!([partial, whole].map(|table| needed.contains(&table)), expected);
+        }
     }
 }

@@ -53,7 +53,7 @@ pub fn run(arguments: &Arguments, rule: Rule, shared: &Shared) -> Result<()> {
     if arguments.portable {
         builder = builder.portable();
     }
-    let materials = arguments.wanted.materials();
+    let materials = arguments.wanted.materials(rule)?;
     let plan =
         if arguments.only { builder.plan_alone(&materials) } else { builder.plan(&materials) }?;
     if plan.to_build.is_empty() {
@@ -118,6 +118,9 @@ impl Display {
             }
             Progress::Replacing(error) => say(format!("Replacing {error}")),
             Progress::Resumed(material) => say(format!("Resuming {material} from its checkpoint")),
+            Progress::LeftOut(material) => {
+                say(format!("Leaving out {material}: it has or leads to a mate past 253 moves"))
+            }
             Progress::Started(material) => {
                 self.table_started = Instant::now();
                 self.bar.set_prefix(material.to_string());

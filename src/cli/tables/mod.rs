@@ -10,7 +10,7 @@ mod zugzwangs;
 use anyhow::Result;
 use clockmate_tables::{Material, Rule};
 
-use super::Shared;
+use super::{Shared, tell};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -63,9 +63,20 @@ struct Wanted {
 }
 
 impl Wanted {
-    fn materials(&self) -> Vec<Material> {
-        let by_men = self.men.into_iter().flat_map(|men| Material::up_to(men.into()));
-        self.materials.iter().copied().chain(by_men).collect()
+    /// A table that cannot be built is an error if it is named, and else left out.
+    fn materials(&self, rule: Rule) -> Result<Vec<Material>> {
+        self.materials.iter().try_for_each(|&named| rule.check_mate_lengths(named))?;
+        let (mut all, mut refusals) = (self.materials.clone(), Vec::new());
+        for material in self.men.into_iter().flat_map(|men| Material::up_to(men.into())) {
+            match rule.check_mate_lengths(material) {
+                Ok(()) => all.push(material),
+                Err(refusal) => refusals.push(refusal),
+            }
+        }
+        if let [refusal, others @ ..] = &refusals[..] {
+            tell(format_args!("{refusal}; it and {} that lead to it are left out", others.len()));
+        }
+        Ok(all)
     }
 }
 

@@ -36,16 +36,16 @@ pub fn run(arguments: &Arguments, rule: Rule, shared: &Shared) -> Result<()> {
     let is_built = |material| {
         folders.first().is_some_and(|folder| folder.join(rule.file_name(material)).exists())
     };
-    let jobs = forecast::of(&arguments.wanted.materials(), threads, is_built);
+    let jobs = forecast::of(&arguments.wanted.materials(rule)?, threads, is_built);
     if !shared.json {
         print_graph(out, &jobs)?;
         return Ok(print_totals(out, &jobs, threads, arguments.nodes)?);
     }
-    jobs.iter().try_for_each(|Forecast { estimate, is_built, time }| {
+    jobs.iter().try_for_each(|Forecast { estimate, needs, is_built, time }| {
         let line = json!({
             "material": estimate.material.to_string(),
             "file": rule.file_name(estimate.material),
-            "needs": needs(estimate.material),
+            "needs": names(needs),
             "built": is_built,
             "positions": estimate.work * 64,
             "seconds": time.as_secs_f64(),
@@ -57,19 +57,21 @@ pub fn run(arguments: &Arguments, rule: Rule, shared: &Shared) -> Result<()> {
     })
 }
 
-fn needs(material: Material) -> Vec<String> {
-    material.dependencies().iter().map(Material::to_string).collect()
+fn names(tables: &[Material]) -> Vec<String> {
+    tables.iter().map(Material::to_string).collect()
 }
 
 fn print_graph(out: &mut impl Write, jobs: &[Forecast]) -> io::Result<()> {
     let width = name_width(jobs.iter().map(|job| job.estimate.material));
     writeln!(out, "{:<width$}{:>10}{:>12}{:>12}  Needs", "Table", "Time", "Memory", "Disk")?;
-    for Forecast { estimate: Estimate { material, memory, disk, .. }, is_built, time } in jobs {
+    for Forecast { estimate: Estimate { material, memory, disk, .. }, needs, is_built, time } in
+        jobs
+    {
         let time = if *is_built { "built".to_owned() } else { duration(*time) };
         let [memory, disk] = [memory, disk].map(|&bytes| HumanBytes(bytes).to_string());
         let row = format!(
             "{material:<width$}{time:>10}{memory:>12}{disk:>12}  {}",
-            needs(*material).join(" ")
+            names(needs).join(" ")
         );
         writeln!(out, "{}", row.trim_end())?;
     }
