@@ -112,6 +112,11 @@ pub enum Damage {
 }
 
 impl Error {
+    /// Whether the position is merely in no installed table, and nothing is wrong.
+    pub fn is_out_of_reach(&self) -> bool {
+        matches!(self, Error::Missing(_) | Error::TooManyMen(_) | Error::CastlingRights)
+    }
+
     pub(crate) fn inconsistent(
         position: &impl TablePosition,
         clock: Clock,

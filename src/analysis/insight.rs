@@ -4,7 +4,7 @@ use clockmate_tables::{Clock, Result, Tablebase, Value};
 use serde::Serialize;
 use shakmaty::Move;
 
-use super::{Ending, best_move, is_out_of_reach, json, words};
+use super::{Ending, best_move, json, words};
 
 /// What the winner would do at clock 0, and why that no longer fits.
 #[derive(Debug, Serialize)]
@@ -26,7 +26,7 @@ pub fn is_zugzwang(tables: &Tablebase, position: &impl Ending) -> Result<bool> {
     };
     let fresh = tables.probe_at(position, Clock::ZERO)?.outcome();
     match tables.probe_at(&passed, Clock::ZERO) {
-        Err(error) if is_out_of_reach(&error) => Ok(false),
+        Err(error) if error.is_out_of_reach() => Ok(false),
         passed => {
             Ok(passed?.outcome().for_opponent() > fresh
                 && tables.probe(position)?.outcome() == fresh)

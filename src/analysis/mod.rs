@@ -34,5 +34,5 @@ pub use self::{
     position::{PositionReport, Run},
     practice::Practice,
     review::{Advice, GameReview, Judgement},
-    unanswered::{cost_of_building, explain, how_to_build, is_out_of_reach},
+    unanswered::{cost_of_building, explain, how_to_build},
 };

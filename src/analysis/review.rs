@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 use shakmaty::{Chess, Color, Move, Position};
 
-use super::{Appraisal, Cost, best_move, is_out_of_reach, json, plies_to_spare, words};
+use super::{Appraisal, Cost, best_move, json, plies_to_spare, words};
 use crate::{
     board::Game,
     coach::{Coach, Method},
@@ -89,7 +89,7 @@ pub(super) fn or_note_missing<T>(
             missing.insert(material);
             Ok(None)
         }
-        Err(error) if is_out_of_reach(&error) => Ok(None),
+        Err(error) if error.is_out_of_reach() => Ok(None),
         other => other.map(Some),
     }
 }

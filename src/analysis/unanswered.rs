@@ -7,11 +7,6 @@ use clockmate_tables::{Error, Material, Rule, Tablebase};
 use super::{forecast, words};
 use crate::system::{installed::Folders, machine};
 
-/// Whether a position is merely in no installed table.
-pub fn is_out_of_reach(error: &Error) -> bool {
-    matches!(error, Error::Missing(_) | Error::TooManyMen(_) | Error::CastlingRights)
-}
-
 pub fn explain(tables: &Tablebase, error: &Error) -> String {
     match error {
         Error::Missing(material) => format!("{error}; {}", how_to_build(tables, &[*material])),

@@ -10,9 +10,7 @@ use super::{
     positions::{Answer, Positions, as_json, line_in_rows},
 };
 use crate::{
-    analysis::{
-        Ending, Map, PositionReport, diagram, explain, is_out_of_reach, line_as_game, words,
-    },
+    analysis::{Ending, Map, PositionReport, diagram, explain, line_as_game, words},
     fen,
 };
 
@@ -69,7 +67,7 @@ impl Printer<'_> {
         let can_analyse =
             self.arguments.rule == Rule::Fifty && position.commoner_squares().is_empty();
         let why = |error| match explain(&self.tables, &error) {
-            cause if can_analyse && is_out_of_reach(&error) => {
+            cause if can_analyse && error.is_out_of_reach() => {
                 format!("{cause}; `clockmate analyse` gives a verdict without a table")
             }
             cause => cause,

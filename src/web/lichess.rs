@@ -14,7 +14,7 @@ use shakmaty::{Chess, Color, Move, Position};
 
 use super::{FenQuery, Refusal, Tables, lanes::Client, with_tables};
 use crate::{
-    analysis::{self, Run, is_out_of_reach},
+    analysis::{self, Run},
     board, fen, pgn,
 };
 
@@ -221,7 +221,7 @@ fn values(tables: &Tablebase, position: &Chess) -> Result<(Value, Value, Option<
 
 fn if_in_reach<T>(answer: Result<T>) -> Result<Option<T>> {
     match answer {
-        Err(error) if is_out_of_reach(&error) => Ok(None),
+        Err(error) if error.is_out_of_reach() => Ok(None),
         other => other.map(Some),
     }
 }

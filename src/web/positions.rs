@@ -15,7 +15,7 @@ use shakmaty::{Chess, Move, Position, Square, fen::Fen};
 
 use super::{Answer, FenQuery, PlainTables, Refusal, Tables, verdicts, with_tables};
 use crate::{
-    analysis::{self, Map, PositionReport, explain, is_out_of_reach, line_as_game, words},
+    analysis::{self, Map, PositionReport, explain, line_as_game, words},
     board::Game,
     fen,
     pgn::{self, PgnGame},
@@ -62,7 +62,7 @@ fn describe(tables: &Tablebase, plain: &Tablebase, position: &Chess) -> Value {
         }
         Err(error) => {
             view["problem"] = explain(tables, &error).into();
-            view["can_analyse"] = is_out_of_reach(&error).into();
+            view["can_analyse"] = error.is_out_of_reach().into();
             if let Error::Missing(material) = error {
                 view["missing"] = material.to_string().into();
             }

@@ -8,7 +8,7 @@ use axum::{
 use clockmate_tables::{Error, Tablebase};
 use serde_json::json;
 
-use crate::analysis::{explain, is_out_of_reach};
+use crate::analysis::explain;
 
 /// A request that gets no answer, and why.
 pub struct Refusal(pub StatusCode, pub String);
@@ -25,7 +25,7 @@ impl Refusal {
     }
 
     pub fn of_table(tables: &Tablebase, error: &Error) -> Refusal {
-        let status = if is_out_of_reach(error) {
+        let status = if error.is_out_of_reach() {
             StatusCode::NOT_FOUND
         } else {
             StatusCode::INTERNAL_SERVER_ERROR

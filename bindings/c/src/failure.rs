@@ -41,9 +41,7 @@ impl Failure {
 impl From<Error> for Failure {
     fn from(error: Error) -> Failure {
         let status = match error {
-            Error::CastlingRights | Error::TooManyMen(_) | Error::Missing(_) => {
-                Status::CmNotInTables
-            }
+            _ if error.is_out_of_reach() => Status::CmNotInTables,
             Error::Io { .. } => Status::CmUnreadable,
             Error::Damaged { .. } | Error::Inconsistent { .. } => Status::CmDamaged,
             _ => Status::CmInternal,

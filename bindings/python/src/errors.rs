@@ -21,14 +21,10 @@ create_exception!(
     "A file is not the sound table that its name promises."
 );
 
-pub fn is_missing(error: &Error) -> bool {
-    matches!(error, Error::CastlingRights | Error::TooManyMen(_) | Error::Missing(_))
-}
-
 pub fn raised(error: Error) -> PyErr {
     let message = error.to_string();
     match error {
-        _ if is_missing(&error) => MissingTableError::new_err(message),
+        _ if error.is_out_of_reach() => MissingTableError::new_err(message),
         Error::Damaged { .. } | Error::Inconsistent { .. } => DamagedTableError::new_err(message),
         Error::Io { cause, .. } => io::Error::new(cause.kind(), message).into(),
         Error::TooLittleMemory { .. } | Error::Resources { .. } => PyMemoryError::new_err(message),

@@ -9,10 +9,7 @@ use clockmate_tables::{Result, Tablebase, Value};
 use pyo3::prelude::*;
 use shakmaty::{Chess, Move};
 
-use crate::{
-    boards::position,
-    errors::{is_missing, raised},
-};
+use crate::{boards::position, errors::raised};
 
 /// Between two looks for Ctrl-C.
 const BATCH: usize = 1024;
@@ -54,7 +51,7 @@ impl Tables {
             let batch = boards.by_ref().take(BATCH).map(|board| position(&board?));
             let batch = batch.collect::<PyResult<Vec<_>>>()?;
             let probe = |position| match self.read(|tables| tables.probe(position)) {
-                Err(error) if is_missing(&error) => Ok(None),
+                Err(error) if error.is_out_of_reach() => Ok(None),
                 value => value.map(worth).map(Some),
             };
             let probed = py.detach(|| batch.iter().map(probe).collect::<Result<Vec<_>>>());

@@ -7,7 +7,7 @@ use shakmaty::{Chess, Move};
 
 use super::{Basis, Verdict, lookahead::Lookahead, oracle::Oracle};
 use crate::{
-    analysis::{best_move, is_out_of_reach},
+    analysis::best_move,
     board::Game,
     search::{Limits, Request, Searcher, Signals, Style},
 };
@@ -79,7 +79,7 @@ impl LineMaker<'_, '_> {
         let (tables, position) = (&self.oracle.prober.library.tables, game.position());
         match tables.holds(position).then(|| best_move(tables, position)) {
             Some(Ok(best)) => return Ok(best),
-            Some(Err(error)) if !is_out_of_reach(&error) => return Err(error),
+            Some(Err(error)) if !error.is_out_of_reach() => return Err(error),
             _ if moves.len() < 2 => return Ok(moves.first().copied()),
             _ => {}
         }

@@ -7,7 +7,7 @@ use shakmaty::{Chess, Move, Position};
 use shakmaty_syzygy::{AmbiguousWdl, Wdl};
 
 use super::Basis;
-use crate::{analysis::is_out_of_reach, board::is_dead, search::Prober};
+use crate::{board::is_dead, search::Prober};
 
 pub struct Oracle<'a> {
     pub prober: Prober<'a>,
@@ -47,7 +47,7 @@ impl Oracle<'_> {
     fn table_value(&self, position: &Chess) -> Result<Option<Value>> {
         let tables = &self.prober.library.tables;
         match tables.holds(position).then(|| tables.probe(position)).transpose() {
-            Err(error) if is_out_of_reach(&error) => Ok(None),
+            Err(error) if error.is_out_of_reach() => Ok(None),
             answer => answer,
         }
     }
