@@ -32,6 +32,19 @@ impl Row {
     }
 }
 
+/// [`Cells::append`] writes so many bytes, and then cuts them back.
+pub(crate) const APPEND_ROOM: usize = 72;
+
+/// For each set of files, their numbers in order, a byte each.
+static RANK_ORDERS: [u64; 256] = {
+    let (mut orders, mut files) = ([0; 256], 1usize);
+    while files < 256 {
+        orders[files] = orders[files & (files - 1)] << 8 | files.trailing_zeros() as u64;
+        files += 1;
+    }
+    orders
+};
+
 /// What rows need of a vector beyond arithmetic. Sets of lanes are bitboards.
 pub(crate) trait Cells<S: Simd>: Sized {
     /// `NO_MATE` in the given lanes and 0 in the rest.
@@ -40,8 +53,8 @@ pub(crate) trait Cells<S: Simd>: Sized {
     fn replacing(self, lanes: Bitboard, other: Self) -> Self;
     fn lanes_holding(self, value: u8) -> Bitboard;
     fn lanes_unlike(self, other: Self) -> Bitboard;
-    /// The given lanes, in order, at the front.
-    fn packed(self, lanes: Bitboard) -> Row;
+    /// Adds the given lanes to `output`, in order.
+    fn append(self, lanes: Bitboard, output: &mut Vec<u8>);
     /// In each lane, the greatest of the lanes a king's step away.
     fn greatest_neighbour(self) -> Self;
 }
@@ -68,8 +81,22 @@ impl<S: Simd> Cells<S> for u8x64<S> {
     }
 
     #[inline(always)]
-    fn packed(self, lanes: Bitboard) -> Row {
-        Row::of(self.compress(mask8x64::from_bitmask(self.simd, lanes.0)))
+    fn append(self, lanes: Bitboard, output: &mut Vec<u8>) {
+        // Each rank is packed by itself, and then written whole over the end of the one before.
+        let ranks = lanes.0.to_le_bytes();
+        let orders: [u64; 8] = std::array::from_fn(|rank| {
+            RANK_ORDERS[usize::from(ranks[rank])] | rank as u64 % 2 * 0x0808_0808_0808_0808
+        });
+        let orders: Self = u64x8::load_array_ref(self.simd, &orders).bitcast();
+        let packed = self.swizzle_dyn_within_blocks(orders).to_array();
+        let (start, mut count) = (output.len(), 0);
+        output.extend_from_slice(&[0; APPEND_ROOM]);
+        let space = &mut output[start..][..APPEND_ROOM];
+        for (cells, rank) in packed.as_chunks::<8>().0.iter().zip(ranks) {
+            space[count..][..8].copy_from_slice(cells);
+            count += rank.count_ones() as usize;
+        }
+        output.truncate(start + count);
     }
 
     #[inline(always)]
@@ -149,6 +176,12 @@ mod tests {
                 Square::ALL.map(|king| attacks::king_attacks(king).into_iter().map(cell).max());
             let found = dispatch!(level, simd => Row::of(row.load(simd).greatest_neighbour()));
             assert_eq!(found.0.map(Some), greatest);
+
+            for lanes in [0, !0, random.u64(..), random.u64(..) & random.u64(..)].map(Bitboard) {
+                let mut found = vec![7];
+                dispatch!(level, simd => row.load(simd).append(lanes, &mut found));
+                assert!(found.into_iter().eq([7].into_iter().chain(lanes.into_iter().map(cell))));
+            }
 
             for symmetry in Symmetry::ALL {
                 let found = dispatch!(level, simd => Row::of(symmetry.unfold(row.load(simd))));

@@ -60,13 +60,12 @@ impl Census {
         let tally = &self.tallies[rayon::current_thread_index().unwrap_or(0)];
         let mut tally = tally.lock().unwrap_or_else(PoisonError::into_inner);
         let firsts = dispatch!(frame.level, simd => count_cells(simd, block, &mut tally.counts));
-        let used = || firsts.iter().enumerate().filter(|(_, cell)| **cell != UNUSED);
-        for (ladder, &cell) in used() {
-            let place = (turn as u8, frame.pawns, first * 64 + cell as usize);
-            tally.counts.note_ladder(self.rule, &ladders.tree, ladder as LadderId, place);
-        }
+        let used = (0..).zip(firsts).filter(|&(_, cell)| cell != UNUSED);
+        let used: Vec<(LadderId, u16)> = used.map(|(ladder, cell)| (ladder, cell as u16)).collect();
+        let origin = (turn as u8, frame.pawns, first * 64);
+        tally.counts.note_ladders(self.rule, &ladders.tree, used.iter().copied(), origin);
         let hashes = hashes(&ladders.tree);
-        tally.ladders[turn].extend(used().map(|(ladder, _)| hashes[ladder]));
+        tally.ladders[turn].extend(used.iter().map(|&(ladder, _)| hashes[ladder as usize]));
     }
 
     /// All but the distinct ladders.

@@ -14,7 +14,7 @@ use crate::{
     index::{Half, Layout, Pawns, Side},
     position::board_fen,
     row::NO_MATE,
-    steps::{LadderId, LadderTree},
+    steps::{LadderId, LadderTree, NEVER_MATES},
 };
 
 /// The arrays go by the side to move.
@@ -37,20 +37,42 @@ pub(super) type Place = (u8, Pawns, usize);
 type Extreme = (u8, Reverse<Place>, u8);
 
 impl Counts {
-    pub fn note_ladder(&mut self, rule: Rule, tree: &LadderTree, ladder: LadderId, place: Place) {
-        let top = tree.top(ladder);
-        let (steps, bottom) =
-            tree.steps(ladder).fold((0, top), |(steps, _), step| (steps + 1, step));
-        let last_won_clock = rule.fresh_budget() - bottom.budget.max(1);
-        let outcomes = steps + u8::from(bottom.budget > 1);
-        let longest_clock = if steps == 1 { 0 } else { last_won_clock };
-        let values = [
-            (top.moves, 0),
-            (bottom.moves, longest_clock),
-            (outcomes, 0),
-            (bottom.moves - top.moves, 0),
-        ];
-        self.keep_extremes(values.map(|(value, clock)| Some((value, Reverse(place), clock))));
+    /// Each of the `ladders` comes with its first cell, counted from `origin`.
+    pub fn note_ladders(
+        &mut self,
+        rule: Rule,
+        tree: &LadderTree,
+        ladders: impl Iterator<Item = (LadderId, u16)>,
+        (turn, pawns, origin): Place,
+    ) {
+        // A ladder is built on one with a lower number, so one pass finds its steps and its bottom.
+        let mut shapes = vec![(0u8, tree.top(NEVER_MATES)); tree.len()];
+        for ladder in 1..tree.len() as LadderId {
+            let (steps, bottom) = shapes[tree.below(ladder) as usize];
+            shapes[ladder as usize] =
+                (steps + 1, if steps == 0 { tree.top(ladder) } else { bottom });
+        }
+        // Extremes as numbers, which compare faster. None is 0, since each ends in a 1.
+        let mut best = [0u64; 4];
+        for (ladder, cell) in ladders {
+            let (top, (steps, bottom)) = (tree.top(ladder), shapes[ladder as usize]);
+            let last_won_clock = rule.fresh_budget() - bottom.budget.max(1);
+            let values = [
+                (top.moves, 0),
+                (bottom.moves, if steps == 1 { 0 } else { last_won_clock }),
+                (steps + u8::from(bottom.budget > 1), 0),
+                (bottom.moves - top.moves, 0),
+            ];
+            for (best, (value, clock)) in best.iter_mut().zip(values) {
+                let number =
+                    u64::from(value) << 32 | u64::from(!cell) << 16 | u64::from(clock) << 8;
+                *best = (number | 1).max(*best);
+            }
+        }
+        self.keep_extremes(best.map(|number| {
+            let place = (turn, pawns, origin + usize::from(!(number >> 16) as u16));
+            (number != 0).then_some(((number >> 32) as u8, Reverse(place), (number >> 8) as u8))
+        }));
     }
 
     pub fn add(&mut self, other: &Counts) {

@@ -5,7 +5,7 @@ use crate::{
     Material,
     index::{Half, Layout, Side},
     row::Row,
-    solve::Solver,
+    solve::{self, Solver},
     space::SPILL_CACHE_BYTES,
 };
 
@@ -43,7 +43,7 @@ pub(super) fn least(material: Material, threads: usize) -> u64 {
     /// Compressors, and one block's log and ladders.
     const PER_THREAD: u64 = (20 << 20) + SPILL_CACHE_BYTES;
     /// A chunk's planes and falls on their way to disk and back, and the winner's offers.
-    const PER_SHEET_ROW: u64 = 10 * size_of::<Row>() as u64;
+    const PER_CHUNK_ROW: u64 = 10 * size_of::<Row>() as u64;
     /// What is known of each chunk, block and log, for 1,024 rows.
     const PER_KIBIROW: u64 = 1024;
     /// The entries of the file's blocks.
@@ -51,7 +51,7 @@ pub(super) fn least(material: Material, threads: usize) -> u64 {
 
     let of_half = |half| {
         let layout = Layout::new(half);
-        let per_thread = PER_THREAD + layout.sheet_stride as u64 * PER_SHEET_ROW;
+        let per_thread = PER_THREAD + solve::chunk_rows(&layout) as u64 * PER_CHUNK_ROW;
         let per_kibirow = PER_KIBIROW + half.slices().len() as u64 * 2 * PER_KIBIROW_WRITTEN;
         // A flag for each sheet, and the squares of its men.
         let per_sheet = 2 * layout.sheets() as u64;

@@ -21,7 +21,7 @@ thread_local! {
 }
 
 /// The content is the streams' lengths, then the streams.
-pub(super) fn pack(streams: &[&[u8]], level: i32) -> io::Result<Vec<u8>> {
+pub(super) fn pack(streams: &[&[u8]], effort: &[CParameter]) -> io::Result<Vec<u8>> {
     let mut lengths = Vec::new();
     for stream in streams {
         put_varint(&mut lengths, stream.len() as u64);
@@ -31,8 +31,10 @@ pub(super) fn pack(streams: &[&[u8]], level: i32) -> io::Result<Vec<u8>> {
     let mut frame = Vec::with_capacity(pieces().map(|p| zstd_safe::compress_bound(p.len())).sum());
 
     let compressed = COMPRESSOR.with_borrow_mut(|context| {
-        context.reset(ResetDirective::SessionOnly)?;
-        context.set_parameter(CParameter::CompressionLevel(level))?;
+        context.reset(ResetDirective::SessionAndParameters)?;
+        for &parameter in effort {
+            context.set_parameter(parameter)?;
+        }
         context.set_pledged_src_size(Some(content as u64))?;
         let mut output = OutBuffer::around(&mut frame);
         for (number, piece) in pieces().enumerate() {

@@ -116,11 +116,13 @@ impl Past {
         let (mut least_cost, mut best) = (usize::MAX, 0);
         for (number, method) in METHODS.into_iter().enumerate() {
             let (expected_mates, expected) = self.forecast(cells.simd, method);
-            let error = cells.max(expected) - cells.min(expected);
-            let cost = 4 * (legal & (mates ^ expected_mates)).count()
-                + 3 * (mates & !error.lanes_holding(0)).count()
-                + (mates & !error.saturating_sub(1).lanes_holding(0)).count()
-                + (mates & !error.saturating_sub(2).lanes_holding(0)).count();
+            let mut cost = 4 * (legal & (mates ^ expected_mates)).count();
+            if mates.any() {
+                let error = cells.max(expected) - cells.min(expected);
+                cost += 3 * (mates & !error.lanes_holding(0)).count()
+                    + (mates & !error.saturating_sub(1).lanes_holding(0)).count()
+                    + (mates & !error.saturating_sub(2).lanes_holding(0)).count();
+            }
             if cost < least_cost {
                 (least_cost, best) = (cost, number);
                 if cost == 0 {
@@ -140,9 +142,15 @@ pub(super) fn encode<S: Simd>(
     legal: &[Bitboard],
     settled: u8,
 ) -> Option<[Vec<u8>; 4]> {
+    let mut mates = Bitboard::EMPTY;
+    for (row, &legal) in rows.iter().zip(legal) {
+        mates |= legal & !row.load(simd).lanes_holding(NO_MATE);
+    }
+    if mates.is_empty() {
+        return None;
+    }
     let (mut heads, mut flips, mut differences) = (vec![settled], Vec::new(), Vec::new());
     let mut past = Past::new(rows.len());
-    let mut any_mate = false;
     for (row, &legal) in rows.iter().zip(legal) {
         if legal.is_empty() {
             past.repeat();
@@ -150,7 +158,6 @@ pub(super) fn encode<S: Simd>(
         }
         let cells = row.load(simd);
         let mates = legal & !cells.lanes_holding(NO_MATE);
-        any_mate |= mates.any();
 
         let method = past.best_method(legal, mates, cells);
         let (expected_mates, expected) = past.forecast(simd, METHODS[method]);
@@ -162,13 +169,13 @@ pub(super) fn encode<S: Simd>(
         }
         if mates.intersects(cells.lanes_unlike(expected)) {
             head |= HAS_DIFFERENCES;
-            differences.extend(&(cells - expected + BIAS).packed(mates).0[..mates.count()]);
+            (cells - expected + BIAS).append(mates, &mut differences);
         }
         heads.push(head);
         past.push(expected_mates ^ flipped, Row::of(expected.replacing(mates, cells)));
     }
-    let [pairs, escaped] = nibbles::pack(&differences);
-    any_mate.then_some([heads, flips, pairs, escaped])
+    let [pairs, escaped] = nibbles::pack(simd, &differences);
+    Some([heads, flips, pairs, escaped])
 }
 
 #[inline(always)]

@@ -7,8 +7,7 @@ use fearless_simd::Simd;
 use once_cell::sync::OnceCell;
 
 use super::{
-    FRESH_ROWS, FreshBlock, LEAST_BUDGET, Malformed, Parsed, bytes::Input, frames, ladders::renew,
-    nibbles, require,
+    FRESH_ROWS, FreshBlock, LEAST_BUDGET, Malformed, Parsed, bytes::Input, frames, nibbles, require,
 };
 use crate::{row::Row, steps::Step};
 
@@ -161,5 +160,16 @@ impl LadderBlock {
             }
         }
         (before, cells)
+    }
+}
+
+/// Moves the item that is `mtf_rank` from the end to the end.
+#[inline(always)]
+fn renew<T: Copy>(recent: &mut [T], mtf_rank: usize) {
+    if mtf_rank > 0 {
+        let last = recent.len() - 1;
+        let item = recent[last - mtf_rank];
+        recent.copy_within(last - mtf_rank + 1.., last - mtf_rank);
+        recent[last] = item;
     }
 }

@@ -8,6 +8,7 @@ mod fresh;
 mod fuzz;
 mod ladder_block;
 mod ladders;
+mod move_to_front;
 mod nibbles;
 mod reader;
 mod records;

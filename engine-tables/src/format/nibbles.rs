@@ -10,11 +10,20 @@ use crate::row::Cells;
 const ESCAPE: u8 = 15;
 
 /// The pairs, the first of each in the low half, and the escaped numbers.
-pub(super) fn pack(numbers: &[u8]) -> [Vec<u8>; 2] {
+#[inline(always)]
+pub(super) fn pack<S: Simd>(simd: S, numbers: &[u8]) -> [Vec<u8>; 2] {
     let (pairs, odd) = numbers.as_chunks();
     let pairs = pairs.iter().map(|&[low, high]: &[u8; 2]| low.min(ESCAPE) | high.min(ESCAPE) << 4);
-    let pairs = pairs.chain(odd.iter().map(|&last| last.min(ESCAPE)));
-    [pairs.collect(), numbers.iter().copied().filter(|&number| number >= ESCAPE).collect()]
+    let mut pairs: Vec<u8> = pairs.collect();
+    pairs.extend(odd.iter().map(|&last| last.min(ESCAPE)));
+
+    let (mut escaped, (vectors, rest)) = (Vec::new(), numbers.as_chunks());
+    for vector in vectors {
+        let vector = u8x64::load_array_ref(simd, vector);
+        vector.append(vector.min(u8x64::splat(simd, ESCAPE)).lanes_holding(ESCAPE), &mut escaped);
+    }
+    escaped.extend(rest.iter().filter(|&&number| number >= ESCAPE));
+    [pairs, escaped]
 }
 
 /// An odd count of numbers comes back with a 0 behind it.

@@ -5,6 +5,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use borsh::{BorshDeserialize, BorshSerialize};
 use fearless_simd::{Level, dispatch};
 use shakmaty::Bitboard;
+use zstd::zstd_safe::{CParameter, Strategy};
 
 use super::{
     FRESH_ROWS, LADDER_ROWS,
@@ -19,9 +20,11 @@ use crate::{
     steps::Ladders,
 };
 
-/// zstd's optimal parser pays on fresh blocks. Ladders have few repeats for it to find.
-const FRESH_LEVEL: i32 = 11;
-const LADDER_LEVEL: i32 = 1;
+/// Short matches cost more than the literals they replace. zstd's optimal parser would make fresh
+/// blocks 3% smaller in six times the time. Ladders have few repeats for it to find.
+const FRESH_EFFORT: &[CParameter] =
+    &[CParameter::Strategy(Strategy::ZSTD_dfast), CParameter::MinMatch(7), CParameter::HashLog(12)];
+const LADDER_EFFORT: &[CParameter] = &[CParameter::CompressionLevel(1), CParameter::MinMatch(7)];
 
 /// The blocks of up to [`LADDER_ROWS`] rows.
 pub(crate) struct PackedRows {
@@ -48,17 +51,18 @@ impl PackedRows {
             let streams = dispatch!(level, simd => fresh::encode(simd, rows, legal, settled));
             packed
                 .fresh
-                .push(streams.map_or(Ok(Vec::new()), |streams| pack(streams, FRESH_LEVEL))?);
+                .push(streams.map_or(Ok(Vec::new()), |streams| pack(streams, FRESH_EFFORT))?);
         }
         if rule != Rule::None && packed.fresh.iter().any(|block| !block.is_empty()) {
-            packed.ladders = pack(ladders::encode(ladders), LADDER_LEVEL)?;
+            packed.ladders =
+                pack(dispatch!(level, simd => ladders::encode(simd, ladders)), LADDER_EFFORT)?;
         }
         Ok(packed)
     }
 }
 
-fn pack<const N: usize>(streams: [Vec<u8>; N], level: i32) -> io::Result<Vec<u8>> {
-    frames::pack(&streams.each_ref().map(Vec::as_slice), level)
+fn pack<const N: usize>(streams: [Vec<u8>; N], effort: &[CParameter]) -> io::Result<Vec<u8>> {
+    frames::pack(&streams.each_ref().map(Vec::as_slice), effort)
 }
 
 /// Writes the header last, so that an unfinished file never looks like a table.

@@ -12,6 +12,10 @@ use crate::material::Kind;
 /// rows always holds whole sheets or lies within one.
 pub(crate) const SHEET_ALIGNMENT: usize = 1024;
 
+/// A tile takes in as many of the winner's innermost pieces as keep it within so many rows, which
+/// fit in a core's own cache.
+const TILE_ROWS: usize = 4096;
+
 /// Without pawns the winning king stays on these squares.
 const TRIANGLE: [Square; 10] = {
     use Square::{A1, B1, B2, C1, C2, C3, D1, D2, D3, D4};
@@ -41,6 +45,12 @@ impl Group {
             if self.is_opposite { sets::rank_of_opposite(squares) } else { sets::rank_of(squares) };
         digit * self.stride
     }
+
+    /// Where the men stand in the placement of this number.
+    #[inline(always)]
+    pub fn squares(&self, number: usize) -> Bitboard {
+        self.sets[divide(divide(number, self.stride).0, self.sets.len()).1]
+    }
 }
 
 /// The numbering shared by all slices of a half.
@@ -54,6 +64,8 @@ pub(crate) struct Layout {
     men: [usize; 2],
     /// The rows from one sheet to the next.
     pub sheet_stride: usize,
+    /// The rows from one tile to the next. Files know nothing of tiles.
+    pub tile_stride: usize,
 }
 
 impl Layout {
@@ -72,16 +84,32 @@ impl Layout {
             }
             groups
         });
+        let sheet_stride = match placements[Side::Loser] {
+            rows @ ..=64 => rows,
+            rows => rows.next_multiple_of(SHEET_ALIGNMENT),
+        };
+        let tile_of = |group: &Group| sheet_stride * group.stride * group.sets.len();
+        let tile_stride = groups[Side::Winner].iter().map(tile_of).find(|&rows| rows <= TILE_ROWS);
         Layout {
             pawnless: !Side::BOTH.into_iter().any(|side| half.has_pawns(side)),
             groups,
             placements,
             men: [half.force(Side::Winner).men() + 1, half.force(Side::Loser).men()],
-            sheet_stride: match placements[Side::Loser] {
-                rows @ ..=64 => rows,
-                rows => rows.next_multiple_of(SHEET_ALIGNMENT),
-            },
+            sheet_stride,
+            tile_stride: tile_stride.unwrap_or(sheet_stride),
         }
+    }
+
+    /// The numbering without the winner's pieces that move within a tile: its sheets are the tiles.
+    pub fn of_tiles(&self) -> Layout {
+        let (mut outer, sheets) = (self.clone(), self.tile_stride / self.sheet_stride);
+        outer.groups[Side::Winner].retain(|group| {
+            group.stride /= sheets;
+            outer.men[Side::Winner] -= if group.stride == 0 { group.men } else { 0 };
+            group.stride > 0
+        });
+        outer.placements[Side::Winner] /= sheets;
+        Layout { sheet_stride: self.tile_stride, ..outer }
     }
 
     #[inline(always)]
@@ -114,14 +142,17 @@ impl Layout {
         number
     }
 
-    /// The inverse of [`Layout::placement_of`].
+    /// The inverse of [`Layout::placement_of`]. Returns the pieces' squares.
     #[inline(always)]
-    pub fn place(&self, men: &mut Men, side: Side, mut number: usize) {
+    pub fn place(&self, men: &mut Men, side: Side, mut number: usize) -> Bitboard {
+        let mut squares = Bitboard::EMPTY;
         for group in self.groups(side) {
             let (digit, rest) = divide(number, group.stride);
             men[(side, group.kind)] = group.sets[digit];
+            squares |= group.sets[digit];
             number = rest;
         }
+        squares
     }
 
     /// The sheet once the board is turned. Without pawns the king must land in the triangle.
@@ -197,10 +228,10 @@ impl Layout {
             && !(self.has_twin(men.king) && self.sheet_under(men, Symmetry::TRANSPOSE) < sheet)
     }
 
-    /// Whether every man has a square to himself, given that the winner's stand apart.
+    /// Whether every man has a square to himself.
     #[inline(always)]
-    pub fn is_position(&self, men: &Men) -> bool {
-        men.occupied().count() == self.men[Side::Winner] + self.men[Side::Loser]
+    pub fn is_position(&self, occupied: Bitboard) -> bool {
+        occupied.count() == self.men[Side::Winner] + self.men[Side::Loser]
     }
 
     /// How many positions each one in a used sheet stands for.
@@ -208,10 +239,13 @@ impl Layout {
         if !self.pawnless {
             return if pawns == pawns.mirrored() { 1 } else { 2 };
         }
+        if self.is_own_twin(pawns, sheet) { 4 } else { 8 }
+    }
+
+    /// Whether transposing the board leaves the winner's men where they are.
+    pub fn is_own_twin(&self, pawns: Pawns, sheet: usize) -> bool {
         let men = self.sheet_men(pawns, sheet);
-        let own_twin =
-            self.has_twin(men.king) && self.sheet_under(&men, Symmetry::TRANSPOSE) == sheet;
-        if own_twin { 4 } else { 8 }
+        self.has_twin(men.king) && self.sheet_under(&men, Symmetry::TRANSPOSE) == sheet
     }
 
     /// For each of these rows, the lanes that hold a legal position with `turn` to move.
@@ -224,10 +258,20 @@ impl Layout {
                 continue;
             }
             let first = sheet * self.sheet_stride;
+            let (others, usual) = (men.occupied(), men.legal_lanes(turn));
+            // Elsewhere a piece of the loser's takes its own lane, and changes no other.
+            let sensitive = if self.sheet_rows() > 1 {
+                men.lines_of_check(turn, self.groups(Side::Loser))
+            } else {
+                Bitboard::EMPTY
+            };
             for row in first.max(rows.start)..(first + self.sheet_rows()).min(rows.end) {
-                self.place(&mut men, Side::Loser, row - first);
-                if self.is_position(&men) {
-                    lanes[row - rows.start] = men.legal_lanes(turn);
+                let pieces = self.place(&mut men, Side::Loser, row - first);
+                if self.is_position(others | pieces) {
+                    lanes[row - rows.start] = match pieces.intersects(sensitive) {
+                        true => men.legal_lanes(turn),
+                        false => usual & !pieces,
+                    };
                 }
             }
         }
@@ -237,7 +281,7 @@ impl Layout {
 
 /// Quotient and remainder. Without like men every divisor is a power of two.
 #[inline(always)]
-fn divide(number: usize, by: usize) -> (usize, usize) {
+pub(crate) fn divide(number: usize, by: usize) -> (usize, usize) {
     let quotient = if by.is_power_of_two() { number >> by.trailing_zeros() } else { number / by };
     (quotient, number - quotient * by)
 }

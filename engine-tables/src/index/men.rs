@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use shakmaty::{Bitboard, Board, Color, Square, attacks};
 
-use super::{Pawns, Side};
+use super::{Group, Pawns, Side};
 use crate::material::Kind;
 
 /// The squares a piece attacks. Pawns, whose attacks depend on their side, have none here.
@@ -126,6 +126,25 @@ impl Men {
             attacked |= attacks::pawn_attacks(Color::White, from);
         }
         attacked
+    }
+
+    /// Where one of the loser's `pieces`, which are not yet placed, may block or give a check
+    /// that makes a position illegal.
+    #[inline(always)]
+    pub fn lines_of_check(&self, turn: Side, pieces: &[Group]) -> Bitboard {
+        let (occupied, mut lines) = (self.occupied(), Bitboard::EMPTY);
+        if turn == Side::Loser {
+            for group in pieces {
+                lines |= piece_attacks(group.kind, self.king, occupied);
+            }
+            return lines;
+        }
+        for kind in [Kind::Queen, Kind::Rook, Kind::Bishop] {
+            for from in self[(Side::Winner, kind)] {
+                lines |= piece_attacks(kind, from, occupied);
+            }
+        }
+        lines
     }
 
     /// Where the losing king may stand with `turn` to move: the other side is not in check.

@@ -12,7 +12,7 @@ mod side;
 mod slice;
 mod symmetry;
 
-pub(crate) use layout::{Group, Layout, SHEET_ALIGNMENT};
+pub(crate) use layout::{Group, Layout, SHEET_ALIGNMENT, divide};
 pub(crate) use men::{Men, piece_attacks};
 pub(crate) use side::Side;
 pub(crate) use slice::{Half, Pawns, Slice};

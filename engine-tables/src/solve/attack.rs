@@ -1,57 +1,47 @@
 //! The winner's half of a layer: the least of the losses that a move reaches.
 
 use fearless_simd::{prelude::*, u8x64};
-use shakmaty::{Bitboard, Square, attacks};
+use shakmaty::{Bitboard, attacks};
 
 use super::{
     Exits, Frame,
     falls::Falls,
     journal::Journal,
-    layer::{Awake, Layer},
-    winner_moves::{WinnerMove, for_each_winner_move},
+    layer::{Awake, Layer, Run},
+    offers::{Offers, OpenOffers},
+    tiles::Tiles,
+    winner_moves::for_each_winner_move,
 };
 use crate::{
-    index::{Layout, Men, Side, Symmetry},
+    index::{Group, Layout, Men, Side, Symmetry, piece_attacks},
     row::{Cells, Row},
 };
 
 pub(super) struct Attack<'a> {
     pub frame: Frame<'a>,
     exits: &'a Exits,
-    /// For each symmetry and each row of a turned sheet, the row before turning.
-    unfolded_offsets: Vec<Vec<u32>>,
+    tiles: Tiles<'a>,
 }
 
 /// What one thread needs for a step.
-pub(super) struct Scratch {
+pub(super) struct Scratch<'a> {
     offers: Offers,
-    /// Takes the falls of a sheet that are on disk.
+    moves: Vec<OuterMove<'a>>,
+    /// Takes the falls of a tile that are on disk.
     fetched: Falls,
 }
 
-/// The least loss found so far for each row of one sheet. Between sheets it is blank.
-struct Offers {
-    /// One spare row at the end takes the blocked moves, which saves a branch.
-    least: Vec<Row>,
-    /// A byte for each row, not 0 if a move reached it.
-    touched: Vec<Row>,
+/// A move of an outer man, and some falls that it reaches.
+struct OuterMove<'a> {
+    run: Run<'a>,
+    symmetry: Symmetry,
+    path: Bitboard,
 }
 
-impl Scratch {
-    pub fn new(layout: &Layout) -> Scratch {
-        let rows = layout.sheet_rows() + 1;
-        let offers =
-            Offers { least: vec![Row::NO_MATE; rows], touched: vec![Row::ZERO; rows.div_ceil(64)] };
-        Scratch { offers, fetched: Falls::default() }
-    }
-}
-
-impl Offers {
-    #[inline(always)]
-    fn offer<S: Simd>(&mut self, offset: usize, loss: u8x64<S>) {
-        let least = &mut self.least[offset];
-        *least = Row::of(least.load(loss.simd).min(loss));
-        self.touched[offset / 64].0[offset % 64] = 1;
+impl Scratch<'_> {
+    pub fn new(layout: &Layout) -> Self {
+        let offers = Offers::new(layout.tile_stride);
+        Scratch { offers, moves: Vec::new(), fetched: Falls::default() }
     }
 }
 
@@ -83,18 +73,11 @@ fn is_final<S: Simd>(win: u8x64<S>, own: Bitboard, first: bool) -> bool {
 
 impl<'a> Attack<'a> {
     pub fn new(frame: Frame<'a>, exits: &'a Exits) -> Attack<'a> {
-        let layout = frame.layout;
-        let unfold = |symmetry: Symmetry| {
-            let mut men = Men::new(Square::A1, frame.pawns);
-            let mut offsets = vec![0; layout.sheet_rows()];
-            for offset in 0..layout.sheet_rows() {
-                layout.place(&mut men, Side::Loser, offset);
-                offsets[layout.placement_of(&men, Side::Loser, symmetry)] = offset as u32;
-            }
-            offsets
-        };
-        let symmetries = Symmetry::ALL.into_iter().filter(|_| layout.pawnless);
-        Attack { frame, exits, unfolded_offsets: symmetries.map(unfold).collect() }
+        Attack { frame, exits, tiles: Tiles::new(frame) }
+    }
+
+    pub fn awake_after(&self, layer: &Layer) -> Awake {
+        Awake::after(self.frame, &self.tiles.outer, layer)
     }
 
     /// Rows where a winner's man shares a square with a loser's hold no position, so they get
@@ -108,10 +91,10 @@ impl<'a> Attack<'a> {
             if !layout.is_sheet_used(&men, sheet) {
                 continue;
             }
+            let own = men.side(Side::Winner);
             for (offset, row) in rows[..layout.sheet_rows()].iter_mut().enumerate() {
-                layout.place(&mut men, Side::Loser, offset);
-                let shared = men.side(Side::Winner) & men.side(Side::Loser);
-                if let Some(square) = shared.single_square()
+                let defenders = layout.place(&mut men, Side::Loser, offset) | pawns.of(Side::Loser);
+                if let Some(square) = (own & defenders).single_square()
                     && !pawns.of(Side::Winner).contains(square)
                     && layout.stand_apart(&men, Side::Loser)
                     && let Some(child) = self.exits.capture(&men, square)
@@ -125,146 +108,261 @@ impl<'a> Attack<'a> {
     /// A least value can only be lowered by a row that fell, so only those are read.
     /// Pawn moves are constants, and count in the `first` step.
     #[inline(always)]
-    pub fn step<S: Simd>(
+    pub fn step<'b, S: Simd>(
         &self,
         simd: S,
-        previous: &Layer,
+        previous: &Layer<'b>,
         awake: &Awake,
         first: bool,
-        scratch: &mut Scratch,
+        scratch: &mut Scratch<'b>,
         target: &mut Target,
     ) {
         if previous.is_empty && !first {
             return;
         }
-        let Frame { layout, pawns, .. } = self.frame;
-        for (within, sheet) in self.frame.chunk_sheets(target.chunk).enumerate() {
-            if !awake.contains(sheet) {
+        let (Frame { layout, pawns, .. }, outer) = (self.frame, &self.tiles.outer);
+        let chunk_start = target.chunk * self.frame.chunk_rows();
+        for tile in self.frame.chunk_tiles(target.chunk) {
+            if !awake.contains(tile) {
                 continue;
             }
-            let men = layout.sheet_men(pawns, sheet);
+            let men = outer.sheet_men(pawns, tile);
             let own = men.side(Side::Winner);
-            if !layout.is_sheet_used(&men, sheet) || own.intersects(pawns.of(Side::Loser)) {
+            if !outer.is_sheet_used(&men, tile) || own.intersects(pawns.of(Side::Loser)) {
                 continue;
             }
-            let first_row = within * layout.sheet_stride;
-            if layout.sheet_rows() == 1 && is_final(target.win[first_row].load(simd), own, first) {
+            let first_row = (tile * layout.tile_stride).wrapping_sub(chunk_start);
+            if layout.tile_stride > 1 {
+                self.offer_outer_moves(simd, previous, &men, tile, scratch);
+                self.offer_inner_moves(simd, previous, men.occupied(), tile, scratch);
+            } else if is_final(target.win[first_row].load(simd), own, first) {
                 continue;
+            } else {
+                scratch
+                    .offers
+                    .open()
+                    .offer(0, least_of_only_row(simd, previous, layout, &men, tile));
             }
-            self.offer_moves(simd, previous, &men, sheet, scratch);
             if first && self.exits.has_pawn_moves() {
-                self.offer_pawn_moves(simd, men, scratch);
+                self.offer_pawn_moves(simd, tile, scratch.offers.open());
             }
-            self.settle(simd, first_row, own, scratch, target);
+            self.settle(simd, first_row, men.occupied(), &mut scratch.offers, target);
         }
     }
 
+    /// All runs are found before any is read, so that the waits for memory overlap.
     #[inline(always)]
-    fn offer_moves<S: Simd>(
+    fn offer_outer_moves<'b, S: Simd>(
         &self,
         simd: S,
-        previous: &Layer,
+        previous: &Layer<'b>,
         men: &Men,
-        sheet: usize,
-        scratch: &mut Scratch,
+        tile: usize,
+        Scratch { offers, moves, fetched }: &mut Scratch<'b>,
     ) {
-        let (layout, own) = (self.frame.layout, men.side(Side::Winner));
-        if layout.sheet_rows() > 1 {
-            return for_each_winner_move(
-                layout,
-                men,
-                sheet,
+        /// So many runs ahead of the one being read.
+        const LEAD: usize = 2;
+        moves.clear();
+        for_each_winner_move(
+            &self.tiles.outer,
+            men,
+            tile,
+            #[inline(always)]
+            |step| {
+                let path = attacks::between(step.from, step.to);
+                for symmetry in self.tiles.ways_into(step.sheet, step.symmetry) {
+                    previous.for_each_run(
+                        step.sheet,
+                        #[inline(always)]
+                        |run| moves.push(OuterMove { run, symmetry, path }),
+                    );
+                }
+            },
+        );
+        let prefetch = |OuterMove { run, .. }: &OuterMove| run.falls.prefetch(run.rows.start);
+        moves.iter().take(LEAD).for_each(prefetch);
+        let (mut offers, occupied) = (offers.open(), &self.tiles.occupied[..]);
+        for (number, &OuterMove { ref run, symmetry, path }) in moves.iter().enumerate() {
+            moves.get(number + LEAD).map(prefetch);
+            self.for_each_fall(
+                simd,
+                previous,
+                run,
+                symmetry,
+                fetched,
                 #[inline(always)]
-                |step| self.offer_falls(simd, previous, step, own, scratch),
+                |offset, loss| {
+                    let is_blocked = path.intersects(occupied[offset]);
+                    offers.offer(
+                        std::hint::select_unpredictable(is_blocked, occupied.len(), offset),
+                        loss,
+                    );
+                },
             );
         }
-        // The loser has no piece to stand in the way, and the one row stays in registers.
-        let mut least = Row::NO_MATE.load(simd);
-        for_each_winner_move(
-            layout,
-            men,
-            sheet,
-            #[inline(always)]
-            |step| least = least.min(step.symmetry.unfold(previous.only_row(simd, step.sheet))),
-        );
-        scratch.offers.offer(0, least);
     }
 
+    /// Each fall of this tile is offered to the rows that a move taken back leads to.
     #[inline(always)]
-    fn offer_falls<S: Simd>(
+    fn offer_inner_moves<'b, S: Simd>(
+        &self,
+        simd: S,
+        previous: &Layer<'b>,
+        outer_men: Bitboard,
+        tile: usize,
+        Scratch { offers, fetched, .. }: &mut Scratch<'b>,
+    ) {
+        let (layout, mut offers) = (self.frame.layout, offers.open());
+        let occupied = &self.tiles.occupied[..];
+        for &group in self.tiles.inner {
+            let mut rows = group;
+            rows.stride *= layout.sheet_stride;
+            for symmetry in self.tiles.ways_into(tile, Symmetry::IDENTITY) {
+                previous.for_each_run(
+                    tile,
+                    #[inline(always)]
+                    |run| {
+                        self.for_each_fall(
+                            simd,
+                            previous,
+                            &run,
+                            symmetry,
+                            fetched,
+                            #[inline(always)]
+                            |offset, loss| {
+                                take_back(
+                                    &rows,
+                                    offset,
+                                    outer_men | occupied[offset],
+                                    loss,
+                                    &mut offers,
+                                );
+                            },
+                        );
+                    },
+                );
+            }
+        }
+    }
+
+    /// With its row in the tile, both as they are before the board is turned.
+    #[inline(always)]
+    fn for_each_fall<S: Simd>(
         &self,
         simd: S,
         previous: &Layer,
-        step: WinnerMove,
-        own: Bitboard,
-        scratch: &mut Scratch,
+        run: &Run,
+        symmetry: Symmetry,
+        fetched: &mut Falls,
+        mut visit: impl FnMut(usize, u8x64<S>),
     ) {
-        let (places, rows) = previous.of_sheet(step.sheet, &mut scratch.fetched);
-        if places.is_empty() {
-            return;
-        }
-        let spare = self.frame.layout.sheet_rows();
-        let blocking = own | attacks::between(step.from, step.to);
-        if step.symmetry == Symmetry::IDENTITY {
-            for (place, row) in places.iter().zip(rows) {
-                let blocked = blocking.intersects(place.defenders);
-                let offset = std::hint::select_unpredictable(blocked, spare, place.offset as usize);
-                scratch.offers.offer(offset, row.load(simd));
+        let (places, rows) = run.falls.read(run.rows.clone(), previous.spill, fetched);
+        let shift = run.shift;
+        let offsets = places.iter().map(|place| place.wrapping_add(shift) as usize);
+        if symmetry == Symmetry::IDENTITY {
+            for (offset, row) in offsets.zip(rows) {
+                visit(offset, row.load(simd));
             }
         } else {
-            let blocking = step.symmetry.squares(blocking);
-            let offsets = &self.unfolded_offsets[step.symmetry.number()];
-            for (place, row) in places.iter().zip(rows) {
-                let blocked = blocking.intersects(place.defenders);
-                let offset = offsets[place.offset as usize] as usize;
-                let offset = std::hint::select_unpredictable(blocked, spare, offset);
-                scratch.offers.offer(offset, step.symmetry.unfold(row.load(simd)));
+            let unfolded = self.tiles.unfolded(symmetry);
+            for (offset, row) in offsets.zip(rows) {
+                visit(unfolded[offset] as usize, symmetry.unfold(row.load(simd)));
             }
         }
     }
 
     #[inline(always)]
-    fn offer_pawn_moves<S: Simd>(&self, simd: S, mut men: Men, scratch: &mut Scratch) {
-        let layout = self.frame.layout;
-        for offset in 0..layout.sheet_rows() {
-            layout.place(&mut men, Side::Loser, offset);
-            if layout.is_position(&men) {
-                scratch.offers.offer(offset, self.exits.best_pawn_move(simd, &men));
+    fn offer_pawn_moves<S: Simd>(&self, simd: S, tile: usize, mut offers: OpenOffers) {
+        let Frame { layout, pawns, .. } = self.frame;
+        let sheets = layout.tile_stride / layout.sheet_stride;
+        for within in 0..sheets {
+            let mut men = layout.sheet_men(pawns, tile * sheets + within);
+            let others = men.occupied();
+            for offset in 0..layout.sheet_rows() {
+                if layout.is_position(others | layout.place(&mut men, Side::Loser, offset)) {
+                    let least = self.exits.best_pawn_move(simd, &men);
+                    offers.offer(within * layout.sheet_stride + offset, least);
+                }
             }
         }
     }
 
-    /// Moves what the scratch holds into the sheet that begins at `first_row`.
+    /// Moves the offers into the tile that begins at `first_row`, which wraps if it is in the chunk before.
     #[inline(always)]
     fn settle<S: Simd>(
         &self,
         simd: S,
         first_row: usize,
-        own: Bitboard,
-        scratch: &mut Scratch,
+        outer_men: Bitboard,
+        offers: &mut Offers,
         target: &mut Target,
     ) {
-        let sheet_rows = self.frame.layout.sheet_rows();
-        // The lanes under the winner's men hold the king's captures, and must stay.
-        let captures = u8x64::marking(simd, own);
-        for (word, touched) in scratch.offers.touched.iter_mut().enumerate() {
-            let touched = !std::mem::replace(touched, Row::ZERO).load(simd).lanes_holding(0);
-            for bit in touched {
+        let (layout, occupied) = (self.frame.layout, &self.tiles.occupied[..]);
+        for word in 0..occupied.len().div_ceil(64) {
+            for bit in offers.touched(simd, word) {
                 let offset = word * 64 + bit as usize;
-                if offset == sheet_rows {
-                    break;
-                }
-                let least = std::mem::replace(&mut scratch.offers.least[offset], Row::NO_MATE);
-                let row = first_row + offset;
-                let old = target.win[row].load(simd);
-                let new = old.min(least.load(simd).saturating_add(1) | captures);
+                let (least, row) = (offers.take(simd, offset), first_row.wrapping_add(offset));
+                let (Some(win), Some(&inner_men)) = (target.win.get_mut(row), occupied.get(offset))
+                else {
+                    continue;
+                };
+                // Where two men share a square, or the king would, the loser's captures must stay.
+                let squares = outer_men | inner_men;
+                let kept = if layout.is_position(squares) { squares } else { Bitboard::FULL };
+                let old = win.load(simd);
+                let new = old.min(least.saturating_add(1) | u8x64::marking(simd, kept));
                 let lanes = new.lanes_unlike(old);
                 if lanes.any() {
-                    target.win[row] = Row::of(new);
+                    *win = Row::of(new);
                     target.fallen[row / 64].0 |= 1 << (row % 64);
                     target.journal.record(row, lanes, new);
                 }
             }
         }
     }
+}
+
+/// The stride of the `group` is in rows.
+#[inline(always)]
+fn take_back<S: Simd>(
+    group: &Group,
+    offset: usize,
+    occupied: Bitboard,
+    loss: u8x64<S>,
+    offers: &mut OpenOffers,
+) {
+    let set = group.squares(offset);
+    let base = offset - group.part(set);
+    for to in set {
+        let origins = piece_attacks(group.kind, to, occupied) & !occupied;
+        if group.men == 1 {
+            for from in origins {
+                offers.offer(base + from as usize * group.stride, loss);
+            }
+        } else {
+            for from in origins {
+                offers.offer(base + group.part(set.without(to).with(from)), loss);
+            }
+        }
+    }
+}
+
+/// For a tile of one row, which stays in registers.
+#[inline(always)]
+fn least_of_only_row<S: Simd>(
+    simd: S,
+    previous: &Layer,
+    layout: &Layout,
+    men: &Men,
+    tile: usize,
+) -> u8x64<S> {
+    let mut least = Row::NO_MATE.load(simd);
+    for_each_winner_move(
+        layout,
+        men,
+        tile,
+        #[inline(always)]
+        |step| least = least.min(step.symmetry.unfold(previous.only_row(simd, step.sheet))),
+    );
+    least
 }

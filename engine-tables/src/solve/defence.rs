@@ -2,16 +2,19 @@
 
 use fearless_simd::{prelude::*, u8x64};
 use once_cell::sync::Lazy;
+use prefetch_index::prefetch_index;
 use shakmaty::{Bitboard, Square, attacks};
 
 use super::{
     Exits, Frame,
-    falls::{Falls, Place},
+    falls::Falls,
     journal::Journal,
     planes::{Ground, Planes},
+    sweep::Sweep,
 };
 use crate::{
     index::{Group, Men, Side, piece_attacks},
+    material::Kind,
     row::{Cells, Row},
 };
 
@@ -28,18 +31,22 @@ pub(super) struct Defence<'a> {
     frame: Frame<'a>,
     exits: &'a Exits,
     unblocked: &'static [[Row; 64]],
+    sweep: Option<Sweep>,
 }
 
 /// The men of the row at hand. Rows come in order, so its sheet seldom changes.
 struct Cursor {
     sheet: usize,
-    offset: usize,
     men: Men,
+    /// Whether enough of the 64 rows at hand are stirred for a sweep, and whether it was made.
+    wants_sweep: bool,
+    is_swept: bool,
+    swept: [Row; 64],
 }
 
 impl<'a> Defence<'a> {
     pub fn new(frame: Frame<'a>, exits: &'a Exits) -> Defence<'a> {
-        Defence { frame, exits, unblocked: &UNBLOCKED }
+        Defence { frame, exits, unblocked: &UNBLOCKED, sweep: Sweep::of(frame.layout) }
     }
 
     /// Cells where a loser's man shares a square with a winner's hold no position, so they get
@@ -48,6 +55,7 @@ impl<'a> Defence<'a> {
     pub fn prepare<S: Simd>(&self, simd: S, planes: &mut Planes) {
         let Frame { layout, pawns, .. } = self.frame;
         let Planes { win, ground, .. } = planes;
+        ground.legal.fill(0);
         for (within, sheet) in ground.sheets.clone().enumerate() {
             let mut men = layout.sheet_men(pawns, sheet);
             let attackers = men.side(Side::Winner);
@@ -58,13 +66,13 @@ impl<'a> Defence<'a> {
             let first_row = within * layout.sheet_stride;
             let rows = &mut win[first_row..][..layout.sheet_rows()];
             for (offset, row) in rows.iter_mut().enumerate() {
-                layout.place(&mut men, Side::Loser, offset);
-                if layout.is_position(&men) {
+                let pieces = layout.place(&mut men, Side::Loser, offset);
+                if layout.is_position(attackers | pawns.all() | pieces) {
                     ground.legal[first_row + offset] = men.legal_lanes(Side::Loser).0;
                     if let Some(after) = ground.after_pawn_moves.get_mut(first_row + offset) {
                         *after = Row::of(self.exits.best_pawn_move(simd, &men));
                     }
-                } else if let Some(square) = (attackers & men.pieces(Side::Loser)).single_square()
+                } else if let Some(square) = (attackers & pieces).single_square()
                     && layout.stand_apart(&men, Side::Loser)
                     && let Some(child) = self.exits.capture(&men, square)
                 {
@@ -114,7 +122,12 @@ impl<'a> Defence<'a> {
         let stirred = fallen.and_then(|fallen| self.rows_with_a_move_to(fallen));
         let stirred = stirred.unwrap_or_else(|| vec![Bitboard::FULL; win.len().div_ceil(64)]);
         let mut cursor = self.cursor(ground);
-        for (word, rows) in stirred.into_iter().enumerate() {
+        for (word, &rows) in stirred.iter().enumerate() {
+            (cursor.wants_sweep, cursor.is_swept) = (rows.count() >= Sweep::LEAST_ROWS, false);
+            for row in stirred.get(word + 1).into_iter().flat_map(|&next| next) {
+                prefetch_index(&**win, (word + 1) * 64 + row as usize);
+                prefetch_index(&**loss, (word + 1) * 64 + row as usize);
+            }
             for bit in rows {
                 let row = word * 64 + bit as usize;
                 let Some(&legal @ 1..) = ground.legal.get(row) else {
@@ -132,8 +145,7 @@ impl<'a> Defence<'a> {
                     let new = old.replacing(lanes, greatest);
                     loss[row] = Row::of(new);
                     journal.record(row, lanes, new);
-                    let place = Place::of(self.frame.layout, &cursor.men, cursor.offset);
-                    falls.push(cursor.sheet, place, Row::of(new));
+                    falls.push(self.frame.layout, row, Row::of(new));
                 }
             }
         }
@@ -177,15 +189,12 @@ impl<'a> Defence<'a> {
 
     #[inline(always)]
     fn cursor(&self, ground: &Ground) -> Cursor {
-        Cursor {
-            sheet: 0,
-            offset: 0,
-            men: self.frame.layout.sheet_men(self.frame.pawns, ground.sheets.start),
-        }
+        let men = self.frame.layout.sheet_men(self.frame.pawns, ground.sheets.start);
+        Cursor { sheet: 0, men, wants_sweep: false, is_swept: false, swept: [Row::ZERO; 64] }
     }
 
     /// The lanes in which every move leads to a win below `ceiling`, and the greatest such win:
-    /// 0 with no legal move. It gives up as soon as no lane can, and else leaves `cursor` on `row`.
+    /// 0 with no legal move. It gives up as soon as no lane can.
     #[inline(always)]
     fn undercut<S: Simd>(
         &self,
@@ -204,24 +213,44 @@ impl<'a> Defence<'a> {
         if lanes.is_empty() {
             return None;
         }
+        if layout.sheet_rows() == 1 {
+            return Some((lanes, greatest));
+        }
 
         let (sheet, offset) = layout.split_row(row);
-        if sheet != cursor.sheet && layout.sheet_rows() > 1 {
+        if sheet != cursor.sheet {
             cursor.men = layout.sheet_men(self.frame.pawns, ground.sheets.start + sheet);
         }
-        (cursor.sheet, cursor.offset) = (sheet, offset);
+        cursor.sheet = sheet;
         let men = &mut cursor.men;
-        layout.place(men, Side::Loser, offset);
-        let (occupied, open) = (men.occupied(), !men.side(Side::Loser).with(men.king));
+        let own = layout.place(men, Side::Loser, offset) | self.frame.pawns.of(Side::Loser);
+        let (occupied, open) = (own | men.side(Side::Winner), !own.with(men.king));
 
-        for group in layout.groups(Side::Loser) {
+        for group in layout.groups(Side::Loser).iter().rev() {
             let set = men[(Side::Loser, group.kind)];
             let base = row - group.part(set);
+            let sweep =
+                self.sweep.as_ref().filter(|sweep| cursor.wants_sweep && sweep.kind == group.kind);
             for from in set {
-                let (rest, unblocked) = (set.without(from), &self.unblocked[from as usize]);
-                for to in piece_attacks(group.kind, from, occupied) & open {
-                    let after = win[base + group.part(rest.with(to))].load(simd);
-                    greatest = greatest.max(after & unblocked[to as usize].load(simd));
+                if let Some((sweep, win)) = sweep.zip(win[base..].first_chunk()) {
+                    if !std::mem::replace(&mut cursor.is_swept, true) {
+                        sweep.run(simd, win, occupied.without(from), &mut cursor.swept);
+                    }
+                    greatest = greatest.max(cursor.swept[from as usize].load(simd));
+                } else {
+                    let (rest, unblocked) = (set.without(from), &self.unblocked[from as usize]);
+                    let targets = piece_attacks(group.kind, from, occupied) & open;
+                    if group.men == 1 && group.kind == Kind::Knight {
+                        for to in targets {
+                            greatest =
+                                greatest.max(win[base + to as usize * group.stride].load(simd));
+                        }
+                    } else {
+                        for to in targets {
+                            let after = win[base + group.part(rest.with(to))].load(simd);
+                            greatest = greatest.max(after & unblocked[to as usize].load(simd));
+                        }
+                    }
                 }
                 lanes = greatest.max(ceiling).lanes_unlike(greatest);
                 if lanes.is_empty() {

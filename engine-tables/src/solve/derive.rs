@@ -49,7 +49,7 @@ fn derive_wins(
         read_losses(chunk * frame.chunk_rows(), loss)?;
         let mut falls = dispatch!(frame.level, simd => {
             attack.add_captures(simd, chunk, loss);
-            Falls::of_every_mate(simd, frame, loss)
+            Falls::of_every_mate(simd, frame.layout, loss)
         });
         falls.keep(&spill);
         Ok(falls)

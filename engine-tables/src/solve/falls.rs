@@ -2,80 +2,64 @@
 
 use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
+use bytemuck::{cast_slice, cast_slice_mut};
 use fearless_simd::Simd;
-use shakmaty::{Bitboard, Square};
+use shakmaty::Bitboard;
 
-use super::Frame;
 use crate::{
-    index::{Layout, Men, Side},
+    index::Layout,
     row::{Cells, NO_MATE, Row},
     space::{Lease, Spill},
 };
 
-/// Where a fallen row belongs.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Place {
-    /// Within its sheet.
-    pub offset: u64,
-    /// The loser's pieces, which may stand in the way of a move to this row.
-    pub defenders: u64,
+/// A row's number in its chunk.
+pub(super) type Place = u32;
+
+/// Falls are found by *spans* of two to this power rows. A tile begins and ends with a span.
+#[inline(always)]
+pub(super) fn span_bits(layout: &Layout) -> u32 {
+    layout.tile_stride.trailing_zeros()
 }
 
-impl Place {
-    /// A sheet's only row needs none.
-    #[inline(always)]
-    pub fn of(layout: &Layout, men: &Men, offset: usize) -> Option<Place> {
-        (layout.sheet_rows() > 1)
-            .then(|| Place { offset: offset as u64, defenders: men.pieces(Side::Loser).0 })
-    }
-}
-
-/// Copies of the fallen rows, in order. Sheets count from the chunk's first.
+/// Copies of the fallen rows, in order. Spans count from the chunk's first.
 #[derive(Default)]
 pub(super) struct Falls {
     rows: Vec<Row>,
     places: Vec<Place>,
-    /// Where each sheet's rows begin, up to the last sheet that has any.
+    /// Where each span's rows begin, up to the last span that has any.
     starts: Vec<u32>,
     /// In place of the three.
     spilled: Option<Spilled>,
     lease: Option<Lease>,
 }
 
-/// On disk are the rows, the places, the starts, and where the last sheet ends.
+/// On disk are the rows, the places and the starts.
 #[derive(Clone, Copy)]
 struct Spilled {
     at: u64,
     rows: u32,
-    places: u32,
-    sheets: u32,
+    spans: u32,
 }
 
 impl Falls {
     /// Every row that holds a mate, as if it had just fallen.
     #[inline(always)]
-    pub fn of_every_mate<S: Simd>(simd: S, frame: Frame, loss: &[Row]) -> Falls {
+    pub fn of_every_mate<S: Simd>(simd: S, layout: &Layout, loss: &[Row]) -> Falls {
         let mut falls = Falls::default();
-        let mut men = Men::new(Square::A1, frame.pawns);
-        for (sheet, rows) in loss.chunks(frame.layout.sheet_stride).enumerate() {
-            for (offset, row) in rows.iter().enumerate() {
-                if row.load(simd).lanes_holding(NO_MATE) != Bitboard::FULL {
-                    frame.layout.place(&mut men, Side::Loser, offset);
-                    falls.push(sheet, Place::of(frame.layout, &men, offset), *row);
-                }
+        for (place, row) in loss.iter().enumerate() {
+            if row.load(simd).lanes_holding(NO_MATE) != Bitboard::FULL {
+                falls.push(layout, place, *row);
             }
         }
         falls
     }
 
     #[inline(always)]
-    pub fn push(&mut self, sheet: usize, place: Option<Place>, row: Row) {
-        while self.starts.len() <= sheet {
+    pub fn push(&mut self, layout: &Layout, place: usize, row: Row) {
+        while self.starts.len() <= place >> span_bits(layout) {
             self.starts.push(self.rows.len() as u32);
         }
-        self.places.extend(place);
+        self.places.push(place as Place);
         self.rows.push(row);
     }
 
@@ -104,14 +88,12 @@ impl Falls {
         if self.lease.get_or_insert_with(|| Lease::nothing(&spill.room)).resize(bytes) {
             return;
         }
-        let Falls { rows, places, mut starts, .. } = std::mem::take(self);
-        let sheets = starts.len() as u32;
-        starts.push(rows.len() as u32);
+        let Falls { rows, places, starts, .. } = std::mem::take(self);
+        let spans = starts.len() as u32;
         let bytes = [cast_slice::<_, u8>(&rows), cast_slice(&places), cast_slice(&starts)].concat();
         let at = spill.reserve_pages(bytes.len() as u64);
         spill.write(at, &bytes);
-        self.spilled =
-            Some(Spilled { at, rows: rows.len() as u32, places: places.len() as u32, sheets });
+        self.spilled = Some(Spilled { at, rows: rows.len() as u32, spans });
     }
 
     /// The memory that it has from the room.
@@ -124,38 +106,39 @@ impl Falls {
         self.spilled.map_or(self.rows.len(), |spilled| spilled.rows as usize)
     }
 
-    /// Up to the last one that has a fall.
-    pub fn sheets(&self) -> usize {
-        self.spilled.map_or(self.starts.len(), |spilled| spilled.sheets as usize)
-    }
-
-    /// Which of the rows are a sheet's.
+    /// Which of the rows are in these spans.
     #[inline(always)]
-    pub fn span(&self, sheet: usize, spill: &Spill) -> Range<usize> {
+    pub fn within(&self, spans: Range<usize>, spill: &Spill) -> Range<usize> {
         if let Some(spilled) = &self.spilled {
-            return spilled.span(sheet, spill);
+            return spilled.start(spans.start, spill)..spilled.start(spans.end, spill);
         }
-        let start =
-            |sheet: usize| self.starts.get(sheet).map_or(self.rows.len(), |&at| at as usize);
-        start(sheet)..start(sheet + 1)
+        let start = |span: usize| self.starts.get(span).map_or(self.rows.len(), |&at| at as usize);
+        start(spans.start)..start(spans.end)
     }
 
-    /// For sheets of more than one row. What is on disk is read into `fetched`.
+    /// What is on disk is read into `fetched`.
     #[inline(always)]
-    pub fn of_sheet<'a>(
+    pub fn read<'a>(
         &'a self,
-        sheet: usize,
+        rows: Range<usize>,
         spill: &Spill,
         fetched: &'a mut Falls,
     ) -> (&'a [Place], &'a [Row]) {
-        let span = self.span(sheet, spill);
         match &self.spilled {
-            None => (&self.places[span.clone()], &self.rows[span]),
-            Some(spilled) => spilled.fetch(span, spill, fetched),
+            None => (&self.places[rows.clone()], &self.rows[rows]),
+            Some(spilled) => spilled.fetch(rows, spill, fetched),
         }
     }
 
-    /// For sheets of one row: that row if it fell, and else one with no mate. Which it is cannot
+    #[inline(always)]
+    pub fn prefetch(&self, first: usize) {
+        /// From there on the processor keeps ahead by itself. What is too many, the next tile needs.
+        const ROWS: usize = 16;
+        prefetch_index::prefetch_index(&self.places, first);
+        (first..first + ROWS).for_each(|row| prefetch_index::prefetch_index(&self.rows, row));
+    }
+
+    /// For tiles of one row: that row if it fell, and else one with no mate. Which it is cannot
     /// be foreseen, so there is no branch.
     #[inline(always)]
     pub fn only_row(&self, sheet: usize, spill: &Spill) -> Row {
@@ -183,27 +166,27 @@ impl Spilled {
     }
 
     #[inline(never)]
-    fn span(&self, sheet: usize, spill: &Spill) -> Range<usize> {
-        let mut ends = [0u32; 2];
-        if sheet < self.sheets as usize {
-            let at = self.place_at(self.places as usize) + (sheet * size_of::<u32>()) as u64;
-            spill.read_settled(at, cast_slice_mut(&mut ends));
+    fn start(&self, span: usize, spill: &Spill) -> usize {
+        let mut start = self.rows;
+        if span < self.spans as usize {
+            let at = self.place_at(self.rows as usize) + (span * size_of::<u32>()) as u64;
+            spill.read_settled(at, bytemuck::bytes_of_mut(&mut start));
         }
-        ends[0] as usize..ends[1] as usize
+        start as usize
     }
 
     #[inline(never)]
     fn fetch<'a>(
         &self,
-        span: Range<usize>,
+        rows: Range<usize>,
         spill: &Spill,
         into: &'a mut Falls,
     ) -> (&'a [Place], &'a [Row]) {
-        into.rows.resize(span.len(), Row::ZERO);
-        into.places.resize(span.len(), Place::zeroed());
-        if !span.is_empty() {
-            spill.read_settled(self.row_at(span.start), cast_slice_mut(&mut into.rows));
-            spill.read_settled(self.place_at(span.start), cast_slice_mut(&mut into.places));
+        into.rows.resize(rows.len(), Row::ZERO);
+        into.places.resize(rows.len(), 0);
+        if !rows.is_empty() {
+            spill.read_settled(self.row_at(rows.start), cast_slice_mut(&mut into.rows));
+            spill.read_settled(self.place_at(rows.start), cast_slice_mut(&mut into.places));
         }
         (&into.places, &into.rows)
     }
@@ -211,7 +194,8 @@ impl Spilled {
     #[inline(never)]
     fn only_row(&self, sheet: usize, spill: &Spill) -> Row {
         let mut row = Row::NO_MATE;
-        if let Some(number) = self.span(sheet, spill).next() {
+        let number = self.start(sheet, spill);
+        if number < self.start(sheet + 1, spill) {
             spill.read_settled(self.row_at(number), &mut row.0);
         }
         row

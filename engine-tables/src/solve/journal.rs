@@ -7,7 +7,7 @@ use shakmaty::{Bitboard, Square};
 use crate::{
     Rule,
     index::SHEET_ALIGNMENT,
-    row::{Cells, Row},
+    row::{APPEND_ROOM, Cells, Row},
     space::Spill,
     steps::{Ladders, NEVER_MATES, Step},
 };
@@ -17,6 +17,8 @@ use crate::{
 #[derive(Clone, Default)]
 pub(crate) struct Log {
     pub earlier: Link,
+    /// In memory are whole pages and a last one, so that a long log is never moved as it grows.
+    pages: Vec<Vec<u8>>,
     recent: Vec<u8>,
 }
 
@@ -30,10 +32,11 @@ pub(crate) struct Link {
 }
 
 const ENTRY_HEAD: usize = 11;
+const PAGE_BYTES: usize = 8 << 10;
 
 impl From<Link> for Log {
     fn from(earlier: Link) -> Log {
-        Log { earlier, recent: Vec::new() }
+        Log { earlier, ..Log::default() }
     }
 }
 
@@ -42,11 +45,11 @@ impl Log {
 
     /// Moves its entries to disk if they take more memory than this.
     pub fn trim(&mut self, bytes: usize, spill: &Spill) {
-        if self.recent.capacity() > bytes {
-            let mut stretch = std::mem::take(&mut self.recent);
-            stretch.extend(bytemuck::bytes_of(&self.earlier));
+        if self.bytes() > bytes as u64 {
+            let link = bytemuck::bytes_of(&self.earlier);
+            let stretch = self.held().chain([link]).collect::<Vec<_>>().concat();
             let (bytes, checksum) = (stretch.len() as u32, crc32fast::hash(&stretch));
-            self.earlier = Link { at: spill.append(&stretch), bytes, checksum };
+            *self = Log::from(Link { at: spill.append(&stretch), bytes, checksum });
         }
     }
 
@@ -56,7 +59,8 @@ impl Log {
 
     /// Gives `rows` their last values, and returns their ladders.
     pub fn into_ladders(self, rule: Rule, spill: &Spill, rows: &mut [Row]) -> Ladders {
-        let mut ladders = Ladders::new(rows.len());
+        let is_blank = self.bytes() == 0 && self.earlier.bytes == 0;
+        let mut ladders = Ladders::new(if is_blank { 0 } else { rows.len() });
         self.for_each_entry(spill, |row, lanes, budget, cells| {
             let (ladders_of_row, row) = (&mut ladders.rows[row], &mut rows[row]);
             for (lane, &moves) in lanes.into_iter().zip(cells) {
@@ -81,13 +85,27 @@ impl Log {
 
     /// The least budget with which a cell is a mate. The log must never have been trimmed.
     pub fn first_fall(&self, row: usize, lane: Square) -> Option<u8> {
-        let mut falls = entries(&self.recent);
+        let mut falls = self.held().flat_map(entries);
         let (_, _, budget, _) = falls.find(|&(at, lanes, ..)| at == row && lanes.contains(lane))?;
         Some(budget)
     }
 
     pub fn bytes(&self) -> u64 {
-        self.recent.capacity() as u64
+        (self.pages.len() * PAGE_BYTES + self.recent.capacity()) as u64
+    }
+
+    fn held(&self) -> impl Iterator<Item = &[u8]> {
+        self.pages.iter().chain([&self.recent]).map(Vec::as_slice)
+    }
+
+    #[cold]
+    fn make_room(&mut self) {
+        if self.recent.capacity() < PAGE_BYTES {
+            let bytes = (4 * self.recent.capacity()).max(PAGE_BYTES / 16);
+            self.recent.reserve_exact(bytes - self.recent.len());
+        } else {
+            self.pages.push(std::mem::replace(&mut self.recent, Vec::with_capacity(PAGE_BYTES)));
+        }
     }
 
     #[inline(always)]
@@ -95,7 +113,7 @@ impl Log {
         let Some(earlier) = self.stretches(spill) else {
             return spill.report_damage();
         };
-        for stretch in earlier.iter().rev().chain([&self.recent]) {
+        for stretch in earlier.iter().rev().map(Vec::as_slice).chain(self.held()) {
             for (row, lanes, budget, cells) in entries(stretch) {
                 visit(row, lanes, budget, cells);
             }
@@ -143,17 +161,16 @@ pub(super) struct Journal<'a> {
 impl Journal<'_> {
     #[inline(always)]
     pub fn record<S: Simd>(&mut self, row: usize, lanes: Bitboard, cells: u8x64<S>) {
-        let Some(Log { recent: log, .. }) = self.logs.get_mut(row / Log::ROWS) else {
+        let Some(log) = self.logs.get_mut(row / Log::ROWS) else {
             return;
         };
-        let mut entry = [0; ENTRY_HEAD + 64];
-        entry[..8].copy_from_slice(&lanes.0.to_le_bytes());
-        entry[8..10].copy_from_slice(&((row % Log::ROWS) as u16).to_le_bytes());
-        entry[10] = self.budget;
-        entry[ENTRY_HEAD..].copy_from_slice(&cells.packed(lanes).0);
-        // A copy of fixed length, cut back, is faster than one of the right length.
-        let end = log.len() + ENTRY_HEAD + lanes.count();
-        log.extend_from_slice(&entry);
-        log.truncate(end);
+        if log.recent.capacity() - log.recent.len() < ENTRY_HEAD + APPEND_ROOM {
+            log.make_room();
+        }
+        let log = &mut log.recent;
+        log.extend_from_slice(&lanes.0.to_le_bytes());
+        let [row_low, row_high] = ((row % Log::ROWS) as u16).to_le_bytes();
+        log.extend_from_slice(&[row_low, row_high, self.budget]);
+        cells.append(lanes, log);
     }
 }

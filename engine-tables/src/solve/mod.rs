@@ -17,11 +17,14 @@ mod exits;
 mod falls;
 mod journal;
 mod layer;
+mod offers;
 mod open_promotion;
 mod outcomes;
 mod pawn_moves;
 mod planes;
 mod solver;
+mod sweep;
+mod tiles;
 mod winner_moves;
 
 use std::ops::Range;
@@ -47,11 +50,30 @@ pub(crate) struct Frame<'a> {
     pub pawns: Pawns,
 }
 
+const LEAST_CHUNK_ROWS: usize = 4096;
+
+/// A chunk is one thread's task. It holds whole sheets, so the loser's moves stay inside it.
+#[inline(always)]
+pub(crate) fn chunk_rows(layout: &Layout) -> usize {
+    match layout.tile_stride {
+        rows if LEAST_CHUNK_ROWS.is_multiple_of(rows) => LEAST_CHUNK_ROWS,
+        rows if rows.is_multiple_of(SHEET_ALIGNMENT) => rows,
+        // A tile that two chunks share is worked on twice, so there should be few.
+        _ => 2 * LEAST_CHUNK_ROWS,
+    }
+}
+
 impl Frame<'_> {
-    /// A chunk is one thread's task. It holds whole sheets, so the loser's moves stay inside it.
     #[inline(always)]
     pub fn chunk_rows(&self) -> usize {
-        self.layout.sheet_stride.max(SHEET_ALIGNMENT)
+        chunk_rows(self.layout)
+    }
+
+    /// Those that have a row in it.
+    #[inline(always)]
+    fn chunk_tiles(&self, chunk: usize) -> Range<usize> {
+        let (rows, stride) = (self.chunk_rows(), self.layout.tile_stride);
+        chunk * rows / stride..self.layout.rows().min((chunk + 1) * rows).div_ceil(stride)
     }
 
     fn chunks(&self) -> usize {

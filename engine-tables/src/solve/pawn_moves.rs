@@ -88,14 +88,23 @@ impl PawnMove {
         if !possible {
             return None;
         }
-        let lifted = men.without(self.mover, self.from).without(!self.mover, self.to);
-        let after = lifted.with(self.mover, self.becomes, self.to);
+        // A plain push moves no piece, and the child knows its own pawns.
+        let is_plain =
+            self.victim.is_none() && self.becomes == Kind::Pawn && self.en_passant.is_empty();
+        let moved;
+        let after = if is_plain {
+            men
+        } else {
+            let lifted = men.without(self.mover, self.from).without(!self.mover, self.to);
+            moved = lifted.with(self.mover, self.becomes, self.to);
+            &moved
+        };
         if let Some(promotion) = &self.open_promotion {
-            return Some(promotion.lanes(&after).cells(simd, !self.mover));
+            return Some(promotion.lanes(after).cells(simd, !self.mover));
         }
-        let mut row = self.child.row(simd, &after);
+        let mut row = self.child.row(simd, after);
         if !self.en_passant.is_empty() {
-            row = self.with_en_passant(row, &after);
+            row = self.with_en_passant(row, after);
         }
         if self.passed.any() {
             // The losing king blocks the double push in one lane.

@@ -141,7 +141,7 @@ impl<'a> Solver<'a> {
 
         let (kernels, frame, is_first) = (&self.kernels, self.kernels.attack.frame, self.is_first);
         let previous = Layer::new(frame, &self.falls.0, &self.falls.1);
-        let awake = if is_first { Awake::All } else { Awake::after(frame, &previous) };
+        let awake = if is_first { Awake::All } else { kernels.attack.awake_after(&previous) };
         let (pass, spill) = (Pass { previous, awake, is_first }, Spill::new(&self.falls.1.room));
         let chunks = (
             self.planes.pieces(),
@@ -153,8 +153,8 @@ impl<'a> Solver<'a> {
             || Scratch::new(frame.layout),
             |scratch, (number, (mut piece, journals, fallen_wins, falls))| {
                 falls.clear();
-                let is_awake = |sheet| pass.awake.contains(sheet);
-                if fallen_wins.iter().any(|rows| rows.any()) || frame.chunk_sheets(number).any(is_awake) {
+                let is_awake = |tile| pass.awake.contains(tile);
+                if fallen_wins.iter().any(|rows| rows.any()) || frame.chunk_tiles(number).any(is_awake) {
                     piece.update(|rows| {
                         let planes = kernels.shape.cut(number, rows);
                         let chunk = Chunk { number, planes, journals, fallen_wins, falls };
@@ -248,13 +248,19 @@ impl Kernels<'_> {
         }
         self.close(journals);
         self.attack.add_captures(simd, chunk, planes.loss);
-        Falls::of_every_mate(simd, frame, planes.loss)
+        Falls::of_every_mate(simd, frame.layout, planes.loss)
     }
 
     /// The loser goes first, while `win` is still the last layer. The winner then reads the
     /// last layer's falls, not `loss`. So both update in place, and neither sees the other's news.
     #[inline(always)]
-    fn advance<S: Simd>(&self, simd: S, pass: &Pass, chunk: Chunk, scratch: &mut Scratch) {
+    fn advance<'a, S: Simd>(
+        &self,
+        simd: S,
+        pass: &Pass<'a>,
+        chunk: Chunk,
+        scratch: &mut Scratch<'a>,
+    ) {
         let Chunk { number, mut planes, mut journals, fallen_wins, falls } = chunk;
         let [win_journal, loss_journal] = &mut journals;
         if pass.is_first || fallen_wins.iter().any(|rows| rows.any()) {

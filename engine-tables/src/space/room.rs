@@ -1,17 +1,18 @@
 //! The memory that a build's large data may take, and who has it.
 
 use std::{
+    collections::VecDeque,
     io,
     path::{Path, PathBuf},
     sync::{
-        Arc,
+        Arc, Mutex, PoisonError,
         atomic::{AtomicU64, Ordering::Relaxed},
     },
 };
 
 use once_cell::sync::OnceCell;
 
-use crate::{Error, Result};
+use crate::{Error, Result, row::Rows};
 
 pub(crate) struct Room {
     /// For the solver's logs, which would otherwise grow to take it all.
@@ -21,6 +22,9 @@ pub(crate) struct Room {
     /// For leases.
     pub total: u64,
     free: AtomicU64,
+    /// Arrays that were given back, and the most that they may take. Fresh pages cost the system
+    /// more than the solver's first pass over them.
+    spares: (Mutex<VecDeque<Rows>>, u64),
     /// Where the rest goes.
     pub(super) folder: PathBuf,
     /// Kernels cannot return errors, so the first fault of the disk waits here for [`Room::check`].
@@ -30,12 +34,14 @@ pub(crate) struct Room {
 impl Room {
     pub fn new(bytes: u64, folder: &Path) -> Arc<Room> {
         let (log_bytes, census_bytes) = (bytes / 8, bytes / 32);
-        let total = bytes - log_bytes - census_bytes;
+        let spare_bytes = (bytes / 32).min(384 << 20);
+        let total = bytes - log_bytes - census_bytes - spare_bytes;
         Arc::new(Room {
             log_bytes,
             census_bytes,
             total,
             free: AtomicU64::new(total),
+            spares: (Mutex::default(), spare_bytes),
             folder: folder.to_owned(),
             fault: OnceCell::new(),
         })
@@ -43,6 +49,22 @@ impl Room {
 
     pub fn free(&self) -> u64 {
         self.free.load(Relaxed)
+    }
+
+    /// They hold anything.
+    pub(super) fn rows(&self, count: usize) -> Result<Rows> {
+        let mut spares = self.spares.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let spare = spares.iter().rposition(|rows| rows.len() == count);
+        spare.and_then(|at| spares.remove(at)).map_or_else(|| Rows::zeroed(count), Ok)
+    }
+
+    pub(super) fn give_back(&self, rows: Rows) {
+        let mut spares = self.spares.0.lock().unwrap_or_else(PoisonError::into_inner);
+        // The allocator sees to small ones.
+        spares.extend(matches!(rows, Rows::Large(_)).then_some(rows));
+        while spares.iter().map(|rows| size_of_val(&**rows) as u64).sum::<u64>() > self.spares.1 {
+            spares.pop_front();
+        }
     }
 
     /// Nothing that has been worked out may be kept until this has passed.

@@ -56,7 +56,7 @@ impl Shelf {
             let Some(lease) = Lease::take(self.room(), rows as u64 * ROW_BYTES, self.spare) else {
                 break;
             };
-            held.push((Rows::zeroed(rows)?, lease));
+            held.push((self.room().rows(rows)?, lease));
         }
         let offset = self.spill.reserve_pages(rows as u64 * ROW_BYTES);
         Ok(Slab { rows, piece_rows, segment_rows, held, spill: self.spill.clone(), offset })
@@ -127,8 +127,14 @@ impl Slab {
     }
 }
 
+impl Drop for Slab {
+    fn drop(&mut self) {
+        self.held.drain(..).for_each(|(rows, _lease)| self.spill.room.give_back(rows));
+    }
+}
+
 impl Piece<'_> {
-    /// For its first use, when it is all zeros.
+    /// For its first use, when it holds anything.
     #[inline(always)]
     pub fn fill<T>(&mut self, work: impl FnOnce(&mut [Row]) -> T) -> T {
         self.visit(false, work)
