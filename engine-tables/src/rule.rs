@@ -26,7 +26,7 @@ impl Rule {
         format!("{material}.{}", self.file_extension())
     }
 
-    pub(crate) fn file_extension(self) -> &'static str {
+    fn file_extension(self) -> &'static str {
         match self {
             Rule::Fifty => "dtm50",
             Rule::SeventyFive => "dtm75",

@@ -1,6 +1,6 @@
 //! Which of the best moves to show to a person, or to play against one.
 
-use clockmate_tables::{Result, TablePosition, Tablebase, Value};
+use clockmate_tables::{Error, Result, TablePosition, Tablebase, Value};
 use shakmaty::{Move, Position};
 
 use crate::{
@@ -36,12 +36,16 @@ fn pressing_move<P: TablePosition>(
     position: &P,
     is_repeated: impl Fn(&P) -> bool,
 ) -> Result<Option<Move>> {
-    let ranked = tables.ranked_moves(position)?;
+    let ranked = tables.bounded_moves(position)?;
+    if let Some(table) = ranked.first().and_then(|best| best.lacks) {
+        return Err(Error::Missing(table));
+    }
     let mut draws = Vec::new();
-    let drawing = ranked.iter().take_while(|ranked| ranked.value == Value::Draw);
+    let drawing =
+        ranked.iter().take_while(|ranked| ranked.value == Value::Draw && ranked.lacks.is_none());
     for mv in most_testing(tables, position, drawing.map(|ranked| ranked.play))? {
         let child = position.after(mv);
-        let answers = tables.ranked_moves(&child)?;
+        let answers = tables.bounded_moves(&child)?;
         let safe = answers.iter().filter(|answer| answer.value == Value::Draw);
         let ends_it = answers.is_empty() || safe.clone().any(|answer| answer.play.is_capture());
         let safe = safe.count();

@@ -41,3 +41,25 @@ pub fn on_cluster(tables: &[Forecast], machines: u32) -> (Duration, Duration) {
     let chain = ends.into_values().max().unwrap_or_default();
     (chain.max(total / machines), chain + (total - chain) / machines)
 }
+
+/// The estimate for what is left, corrected by how far off it has been for what is `done`. The first
+/// small tables say little, so the estimate itself counts as a twentieth of the build.
+pub fn time_left(elapsed: Duration, done: Duration, all: Duration) -> Duration {
+    let prior = (all / 20).max(Duration::from_millis(1));
+    all.saturating_sub(done).mul_f64((elapsed + prior).div_duration_f64(done + prior))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_time_left_begins_as_the_estimate_and_follows_the_pace() {
+        let left = |seconds: [u64; 3]| {
+            let [elapsed, done, all] = seconds.map(Duration::from_secs);
+            time_left(elapsed, done, all).as_secs()
+        };
+        assert_eq!([left([0, 0, 1000]), left([3, 1000, 1000]), left([0, 0, 0])], [1000, 0, 0]);
+        assert!((1400..=1500).contains(&left([1500, 500, 1000])));
+    }
+}

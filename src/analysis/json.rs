@@ -1,6 +1,8 @@
 //! How values and moves are spelled in JSON.
 
-use clockmate_tables::{Outcome, Value};
+use std::collections::BTreeSet;
+
+use clockmate_tables::{Material, Outcome, Value};
 use serde::{Serialize, Serializer, ser::SerializeStruct};
 use shakmaty::{CastlingMode, Move};
 
@@ -14,6 +16,13 @@ pub fn moves<S: Serializer>(moves: &[Move], serializer: S) -> Result<S::Ok, S::E
 
 pub fn mv<S: Serializer>(mv: &Move, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_str(&uci(*mv))
+}
+
+pub fn names<S: Serializer>(
+    materials: &BTreeSet<Material>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(materials.iter().map(Material::to_string))
 }
 
 pub fn outcome(outcome: Outcome) -> &'static str {

@@ -1,6 +1,8 @@
 //! All that the tables say about one position.
 
-use clockmate_tables::{Clock, Error, Result, Rule, Tablebase, Value};
+use std::collections::BTreeSet;
+
+use clockmate_tables::{Clock, Error, Material, Result, Rule, Tablebase, Value};
 use serde::Serialize;
 use shakmaty::Move;
 
@@ -26,7 +28,16 @@ pub struct PositionReport {
     pub ladder: Vec<Run>,
     /// Best first.
     pub moves: Vec<MoveReport>,
-    /// To the mate; empty for a draw.
+    /// The promotions that `moves` leaves out, for want of their tables.
+    #[serde(serialize_with = "json::moves")]
+    pub unvalued_moves: Vec<Move>,
+    /// With those, the value of the best promotion that takes nothing.
+    #[serde(serialize_with = "json::value_or_null")]
+    pub best_promotion: Option<Value>,
+    /// What those promotions and the rest of the line need.
+    #[serde(serialize_with = "json::names")]
+    pub missing_tables: BTreeSet<Material>,
+    /// To the mate, or as far as the tables go; empty for a draw.
     #[serde(serialize_with = "json::moves")]
     pub line: Vec<Move>,
     /// The places in the line, from 0, of the moves that reset the clock.
@@ -68,10 +79,14 @@ pub struct MoveReport {
 impl PositionReport {
     pub fn new(tables: &Tablebase, position: &impl Ending) -> Result<PositionReport> {
         let value = tables.probe(position)?;
-        let ranked = tables.ranked_moves(position)?;
+        let ranked = tables.bounded_moves(position)?;
+        let mut missing_tables: BTreeSet<_> =
+            ranked.iter().filter_map(|ranked| ranked.lacks).collect();
+        let unvalued = || ranked.iter().filter(|ranked| ranked.lacks.is_some());
         let keeps =
             |at: usize| ranked.get(at).map(|ranked| ranked.value.outcome() == value.outcome());
-        let moves = ranked.iter().enumerate().map(|(at, ranked)| {
+        let valued = ranked.iter().enumerate().filter(|(_, ranked)| ranked.lacks.is_none());
+        let moves = valued.map(|(at, ranked)| {
             Ok(MoveReport {
                 mv: ranked.play,
                 san: position.san(ranked.play),
@@ -83,7 +98,13 @@ impl PositionReport {
                     && is_zugzwang(tables, &position.after(ranked.play))?,
             })
         });
-        let line: Vec<Move> = tables.line(position)?.collect::<Result<_>>()?;
+        let mut line = Vec::new();
+        for mv in tables.line(position)? {
+            match mv {
+                Err(Error::Missing(table)) => missing_tables.extend([table]),
+                mv => line.push(mv?),
+            }
+        }
         let (mut at, mut zugzwangs) = (position.clone(), Vec::new());
         for (ply, &mv) in line.iter().enumerate() {
             at = at.after(mv);
@@ -98,22 +119,27 @@ impl PositionReport {
             last_clock: tables.last_decisive_clock(position)?.map(Clock::plies),
             ladder: Run::all(tables, position)?,
             moves: moves.collect::<Result<_>>()?,
+            unvalued_moves: unvalued().map(|ranked| ranked.play).collect(),
+            best_promotion: unvalued().next().map(|ranked| ranked.value),
+            missing_tables,
             resets: (0..line.len()).filter(|&ply| line[ply].is_zeroing()).collect(),
             zugzwangs,
             line,
             zugzwang: is_zugzwang(tables, position)?,
-            clock_effect: ClockEffect::of(tables, position)?,
+            clock_effect: unless_missing(ClockEffect::of(tables, position))?,
         })
     }
 
     /// Adds what the `plain` tables say, if they have all that is needed.
     pub fn beside(self, plain: &Tablebase, position: &impl Ending) -> Result<PositionReport> {
         let is_wanted = self.rule != Rule::None && plain.holds(position);
-        match is_wanted.then(|| plain.probe(position)).transpose() {
-            Err(Error::Missing(_)) => Ok(self),
-            answer => Ok(PositionReport { without_rule: answer?, ..self }),
-        }
+        let without_rule = unless_missing(is_wanted.then(|| plain.probe(position)).transpose())?;
+        Ok(PositionReport { without_rule, ..self })
     }
+}
+
+fn unless_missing<T>(answer: Result<Option<T>>) -> Result<Option<T>> {
+    if let Err(Error::Missing(_)) = answer { Ok(None) } else { answer }
 }
 
 impl MoveReport {
@@ -134,7 +160,7 @@ impl Run {
     fn new(tables: &Tablebase, position: &impl Ending, run: &clockmate_tables::Run) -> Result<Run> {
         // A move that is best where the mover is hardest pressed is best all along the run.
         let clock = if run.value > Value::Draw { run.to } else { run.from };
-        let best = best_move(tables, &position.at_clock(clock.plies()))?;
+        let best = unless_missing(best_move(tables, &position.at_clock(clock.plies())))?;
         Ok(Run {
             from: run.from.plies(),
             to: run.to.plies(),

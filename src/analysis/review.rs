@@ -32,7 +32,7 @@ pub struct GameReview {
     #[serde(skip)]
     pub beyond: Vec<Appraisal>,
     /// Tables for want of which moves were not judged.
-    #[serde(serialize_with = "names")]
+    #[serde(serialize_with = "json::names")]
     pub missing_tables: BTreeSet<Material>,
 }
 
@@ -243,11 +243,4 @@ impl Judgement {
 
 fn color_name<S: Serializer>(color: &Color, serializer: S) -> std::result::Result<S::Ok, S::Error> {
     serializer.serialize_str(color.fold_wb("white", "black"))
-}
-
-fn names<S: Serializer>(
-    materials: &BTreeSet<Material>,
-    serializer: S,
-) -> std::result::Result<S::Ok, S::Error> {
-    serializer.collect_seq(materials.iter().map(Material::to_string))
 }

@@ -106,6 +106,16 @@ pub fn summary(position: &impl TablePosition, report: &PositionReport) -> (Strin
         true => "It is the same without the rule.".to_owned(),
         false => format!("{} without the rule.", verdict(plain)),
     }));
+    sentences.extend(report.best_promotion.map(|best| {
+        format!("Not every promotion is listed; with the best of them, {}.", verdict(best))
+    }));
+    if !report.missing_tables.is_empty() {
+        let names: Vec<String> = report.missing_tables.iter().map(ToString::to_string).collect();
+        sentences.push(format!(
+            "The value is exact, but to show all moves and the whole line takes {}.",
+            names.join(", ")
+        ));
+    }
     (verdict(report.value), sentences.join(" "))
 }
 

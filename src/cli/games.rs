@@ -31,6 +31,10 @@ pub struct Place<'a> {
 }
 
 impl Games {
+    pub fn new(files: Vec<PathBuf>, encoding: Option<&'static Encoding>) -> Games {
+        Games { files, encoding }
+    }
+
     /// One bad file does not cost the others their turn: the inner error, which counts such files,
     /// is for when all is printed.
     pub fn read(&self, mut visit: impl FnMut(Place, Found) -> Result<()>) -> Result<Result<()>> {

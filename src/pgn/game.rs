@@ -1,5 +1,8 @@
 //! A game as PGN has it: tags, moves, comments and variations.
 
+use std::borrow::Cow;
+
+use clockmate_tables::TablePosition;
 use shakmaty::{Chess, Color, Move, Position, san::SanPlus};
 
 use crate::fen;
@@ -55,6 +58,13 @@ impl PgnGame {
             main,
             result,
         }
+    }
+
+    /// Those of the main line, the last one too unless a null move leads to it.
+    pub fn positions(&self) -> impl Iterator<Item = Cow<'_, Chess>> {
+        let after = |step: &Step| Some(step.before.after(step.mv?));
+        let last = self.main.steps.last().map_or(Some(self.start.clone()), after);
+        self.main.steps.iter().map(|step| Cow::Borrowed(&step.before)).chain(last.map(Cow::Owned))
     }
 
     pub fn tag(&self, name: &str) -> Option<&str> {

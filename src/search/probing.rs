@@ -124,7 +124,11 @@ impl<'a> Prober<'a> {
                 while !timer.must_stop()
                     && let Some(mv) = line.next()
                 {
-                    moves.push(mv?);
+                    match mv {
+                        // The line leaves the installed tables, and nothing is wrong with this one.
+                        Err(Error::Missing(_)) => break,
+                        mv => moves.push(mv?),
+                    }
                     self.hits += 1;
                 }
                 Ok(())

@@ -133,3 +133,46 @@ fn probe_plays_the_commoner_and_shows_what_the_rule_costs() {
         "{mate}"
     );
 }
+
+#[test]
+fn a_pruned_table_is_listed_and_probed_without_its_promotions_tables() {
+    let folder = tempfile::tempdir().unwrap();
+    let built = run_in(&folder, &["tables", "build", "KPvK", "--prune", "--rule", "75"]);
+    assert!(built.errors.contains("4 tables are needed only on the way"), "{}", built.errors);
+    let listed = run_in(&folder, &["tables", "list", "--rule", "75"]).out;
+    assert!(listed.contains("KPvK.dtm75, with its promotions\n1 tables"), "{listed}");
+
+    let words = ["probe", "--rule", "75", "8/k1P5/8/2K5/8/8/8/8 w - - 149 99"];
+    let report = &run_in(&folder, &[&words[..], &["--json"]].concat()).objects()[0];
+    assert_eq!((&report["outcome"], &report["line"]), (&json!("win"), &json!([])));
+    assert_eq!(report["best_promotion"]["mate_in"], report["mate_in"]);
+    assert_eq!(report["unvalued_moves"].as_array().unwrap().len(), 4);
+    assert!(report["moves"].as_array().unwrap().iter().all(|mv| mv["outcome"] == "draw"));
+    let text = run_in(&folder, &words).out.replace('\n', " ");
+    assert!(text.contains("whole line takes KQvK, KRvK, KBvK, KNvK."), "{text}");
+}
+
+#[test]
+fn a_set_holds_the_endings_of_the_games_or_the_common_ones() {
+    let folder = tempfile::tempdir().unwrap();
+    let games = folder.path().join("games.pgn");
+    let text =
+        "[FEN \"7k/8/8/3n4/3r4/8/1P6/KB1R4 w - - 0 1\"]\n\n1. Rxd4 Nc3 2. bxc3 *\n\n1. e5 *\n";
+    fs::write(&games, text).unwrap();
+    let largest = |words: &[&str]| {
+        let plan = run_in(&folder, &[&["tables", "plan", "--json"], words].concat());
+        (plan.objects().last().unwrap()["material"].clone(), plan.errors)
+    };
+    let (table, errors) = largest(&["--for", games.to_str().unwrap()]);
+    assert_eq!(table, "KRBPvK");
+    assert!(
+        errors.contains("game 2 is skipped") && errors.contains("In 1 game: 1 ending"),
+        "{errors}"
+    );
+    assert_eq!(largest(&["--for", games.to_str().unwrap(), "--men", "6"]).0, "KRBPvKN");
+    assert_eq!(largest(&["--common"]).0, "KPPvKP");
+
+    fs::write(&games, "1. e5 *").unwrap();
+    let refused = run_in(&folder, &["tables", "build", "--for", games.to_str().unwrap()]);
+    assert!(refused.status == 1 && refused.errors.contains("none of the games could be read"));
+}

@@ -10,7 +10,7 @@ use fearless_simd::Level;
 
 use crate::{
     Damage, Error, Material, Result, Rule,
-    format::{Source, TableFile, table_path},
+    format::{Info, Source, TableFile, table_path},
 };
 
 /// Holds the locks and the unfinished files, out of the way of the tables.
@@ -25,7 +25,15 @@ pub(super) enum Standing {
 /// A file that is not a damaged table of ours is an error: it is not ours to replace.
 pub(super) fn standing(folder: &Path, material: Material, rule: Rule) -> Result<Standing> {
     let source = Source::Streamed(table_path(folder, material, rule));
-    let opened = TableFile::open(&source, material, rule, Level::baseline());
+    judge(TableFile::open(&source, material, rule, Level::baseline()))
+}
+
+pub(super) fn standing_of_promotions(folder: &Path, info: Info) -> Result<Standing> {
+    let source = Source::Streamed(folder.join(info.file_name()));
+    judge(TableFile::open_promotions(&source, info, Level::baseline()))
+}
+
+fn judge(opened: Result<TableFile>) -> Result<Standing> {
     match opened.and_then(|file| file.check_every_block()) {
         Ok(()) => Ok(Standing::Finished),
         Err(Error::Io { cause, .. }) if cause.kind() == ErrorKind::NotFound => Ok(Standing::Absent),
@@ -39,7 +47,7 @@ pub(super) fn standing(folder: &Path, material: Material, rule: Rule) -> Result<
     }
 }
 
-/// The sole right to write one table. The system takes it back if the process dies.
+/// The sole right to write one file. The system takes it back if the process dies.
 pub(super) struct Claim {
     pub material: Material,
     pub checkpoint: PathBuf,
@@ -53,12 +61,12 @@ impl Claim {
     pub fn take(
         folder: &Path,
         material: Material,
-        rule: Rule,
+        file_name: &str,
         before_waiting: impl FnOnce(),
     ) -> Result<Claim> {
         let work = folder.join(WORK_FOLDER);
         fs::create_dir_all(&work).map_err(Error::io(folder))?;
-        let work_file = |ending: &str| work.join(format!("{}.{ending}", rule.file_name(material)));
+        let work_file = |ending: &str| work.join(format!("{file_name}.{ending}"));
         // Lock files stay: were one removed, two builds could each lock a file of that name.
         let path = work_file("lock");
         let lock = File::options()
@@ -81,7 +89,7 @@ impl Claim {
             logs: work_file("logs"),
             _lock: lock,
             unfinished: work_file("partial"),
-            finished: table_path(folder, material, rule),
+            finished: folder.join(file_name),
         })
     }
 

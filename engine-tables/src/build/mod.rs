@@ -12,6 +12,8 @@ mod plan;
 #[cfg(test)]
 mod planted;
 mod progress;
+mod promotions;
+mod pruning;
 pub(crate) mod reading;
 mod state;
 mod store;
@@ -36,7 +38,11 @@ pub use self::{
     plan::{Estimate, Plan},
     progress::Progress,
 };
-use crate::{Error, Material, Result, Rule, format::table_path, space::Room};
+use crate::{
+    Error, Material, Result, Rule,
+    format::{Info, table_path},
+    space::Room,
+};
 
 /// Solves tables and writes them to a folder.
 ///
@@ -157,15 +163,19 @@ impl Builder {
                 cause: cause.to_string(),
             })?;
         let room = self.room(plan, pool.current_num_threads())?;
+        let staying = plan.finished.iter().copied().chain(plan.jobs());
+        staying
+            .filter(|table| !plan.to_remove.contains(table))
+            .try_for_each(|table| self.unmark(table))?;
         pool.install(|| {
             let mut store = Store::new(&self.folder, self.rule, self.level, room, &self.cancel);
             let mut left_out: Vec<Material> = Vec::new();
-            for &Estimate { material, work, .. } in &plan.to_build {
+            for (material, spent) in plan.schedule() {
                 let is_left_out = |table| left_out.contains(&table);
                 let mut needed = material.dependencies().into_iter();
                 let built = match needed.any(|table| is_left_out(table.or_wider(is_left_out))) {
                     true => Err(Error::MateTooLong(material)),
-                    false => self.build_table(material, work, &mut store, &mut report),
+                    false => self.do_job(plan, material, &mut store, &mut report),
                 };
                 if let Err(Error::MateTooLong(_)) = built {
                     left_out.push(material);
@@ -173,38 +183,78 @@ impl Builder {
                 } else {
                     built?;
                 }
+                self.remove_all(&spent, &mut report)?;
             }
+            self.remove_all(&plan.to_remove, &mut report)?;
             left_out.first().map_or(Ok(()), |&material| Err(Error::MateTooLong(material)))
         })
     }
 
+    fn do_job(
+        &self,
+        plan: &Plan,
+        material: Material,
+        store: &mut Store,
+        report: &mut dyn FnMut(Progress),
+    ) -> Result<()> {
+        if let Some(table) = plan.to_build.iter().find(|table| table.material == material)
+            && self.build_table(material, table.work, store, report)?
+            && plan.to_remove.contains(&material)
+        {
+            self.mark(material)?;
+        }
+        let files = Info::of_promotions(material, self.rule)
+            .filter(|_| plan.promotions.contains(&material));
+        files.into_iter().try_for_each(|info| self.build_promotions(info, store, report))
+    }
+
+    /// Returns whether it was this build that made it.
     fn build_table(
         &self,
         material: Material,
         work: u64,
         store: &mut Store,
         report: &mut dyn FnMut(Progress),
-    ) -> Result<()> {
-        let claim =
-            Claim::take(&self.folder, material, self.rule, || report(Progress::Waiting(material)))?;
-        match folder::standing(&self.folder, material, self.rule)? {
-            Standing::Finished => {
-                report(Progress::Advanced(work));
-                return Ok(());
-            }
-            Standing::Damaged(error) => report(Progress::Replacing(error)),
-            Standing::Absent => {}
+    ) -> Result<bool> {
+        let claim = self.claim(material, &self.rule.file_name(material), report)?;
+        if !is_to_write(folder::standing(&self.folder, material, self.rule)?, report) {
+            report(Progress::Advanced(work));
+            return Ok(false);
         }
         report(Progress::Started(material));
         let (bytes, solving) = claim.write(|file| {
             TableBuild::new(store, &claim, file, self.checkpoint_interval, report)?.finish()
         })?;
         report(Progress::Finished { material, bytes, solving });
+        Ok(true)
+    }
+
+    fn build_promotions(
+        &self,
+        info: Info,
+        store: &mut Store,
+        report: &mut dyn FnMut(Progress),
+    ) -> Result<()> {
+        let claim = self.claim(info.material, &info.file_name(), report)?;
+        if is_to_write(folder::standing_of_promotions(&self.folder, info)?, report) {
+            let (bytes, ()) =
+                claim.write(|file| Ok((promotions::write(info, store, &claim, file)?, ())))?;
+            report(Progress::Promotions { material: info.material, bytes });
+        }
         Ok(())
     }
 
+    fn claim(
+        &self,
+        material: Material,
+        file_name: &str,
+        report: &mut dyn FnMut(Progress),
+    ) -> Result<Claim> {
+        Claim::take(&self.folder, material, file_name, || report(Progress::Waiting(material)))
+    }
+
     fn room(&self, plan: &Plan, threads: usize) -> Result<Arc<Room>> {
-        let needs = plan.to_build.iter().map(|table| (table.least_memory(threads), table.material));
+        let needs = plan.jobs().map(|table| (memory::least(table, threads), table));
         let least = match needs.max() {
             Some((least, material)) if least > self.memory => {
                 return Err(Error::TooLittleMemory { material, least, threads });
@@ -213,4 +263,13 @@ impl Builder {
         };
         Ok(Room::new(memory::for_data(self.memory, least), &self.folder.join(folder::WORK_FOLDER)))
     }
+}
+
+fn is_to_write(standing: Standing, report: &mut dyn FnMut(Progress)) -> bool {
+    match standing {
+        Standing::Finished => return false,
+        Standing::Damaged(error) => report(Progress::Replacing(error)),
+        Standing::Absent => {}
+    }
+    true
 }

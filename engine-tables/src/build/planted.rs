@@ -40,9 +40,11 @@ fn planted(material: Material, change: impl FnOnce(&mut Ladders)) -> Vec<u8> {
     let packed = PackedRows::new(level, rule, &rows, &legal, &ladders).unwrap();
 
     let mut file = Vec::new();
-    let mut writer =
-        TableWriter::new(Cursor::new(&mut file), Info { material, rule, stored: Color::White })
-            .unwrap();
+    let mut writer = TableWriter::new(
+        Cursor::new(&mut file),
+        Info { material, rule, stored: Color::White, is_promotions: false },
+    )
+    .unwrap();
     writer.add(Side::Winner, pawns, 0, &[packed]).unwrap();
     writer.finish(&counts::records(material, rule, std::iter::empty())).unwrap();
     file

@@ -20,6 +20,16 @@ pub enum Progress {
     Advanced(u64),
     /// The table has a mate too long for its values, or needs one that has. The others go on.
     LeftOut(Material),
+    /// A file of the table's best promotions is written.
+    #[non_exhaustive]
+    Promotions {
+        /// The table.
+        material: Material,
+        /// The file's length.
+        bytes: u64,
+    },
+    /// The table was built on the way to others, which no longer need it.
+    Removed(Material),
     /// The table is written.
     #[non_exhaustive]
     Finished {

@@ -52,7 +52,12 @@ impl<'a, 'b> TableBuild<'a, 'b> {
         report: &'a mut dyn FnMut(Progress),
     ) -> Result<TableBuild<'a, 'b>> {
         let material = claim.material;
-        let info = Info { material, rule: store.rule, stored: side_to_store(material) };
+        let info = Info {
+            material,
+            rule: store.rule,
+            stored: side_to_store(material),
+            is_promotions: false,
+        };
         let checkpoint = Checkpoint::new(claim.checkpoint.clone(), interval);
         store.leave_room_for(Half::to_solve(material).map(Layout::new));
         let loaded = checkpoint

@@ -9,6 +9,7 @@ use std::{
 
 use fearless_simd::{Level, dispatch};
 use rustc_hash::FxHashMap;
+use shakmaty::Color;
 
 use super::{
     FRESH_ROWS, FreshBlock, LADDER_ROWS, LadderBlock, Parsed,
@@ -73,21 +74,29 @@ impl TableFile {
         rule: Rule,
         level: Level,
     ) -> Result<TableFile> {
+        TableFile::open_either(source, material, rule, None, level)
+    }
+
+    pub fn open_promotions(source: &Source, info: Info, level: Level) -> Result<TableFile> {
+        TableFile::open_either(source, info.material, info.rule, Some(info.stored), level)
+    }
+
+    fn open_either(
+        source: &Source,
+        material: Material,
+        rule: Rule,
+        promoter: Option<Color>,
+        level: Level,
+    ) -> Result<TableFile> {
         let path = source
             .path()
             .map_or_else(|| table_path(Path::new("(built in)"), material, rule), Path::to_owned);
         let bytes = Bytes::open(source).map_err(Error::io(&path))?;
-        match read_sections(bytes.all(), material, rule) {
+        match read_sections(bytes.all(), material, rule, promoter) {
             Err(damage) => Err(Error::Damaged { path, damage }),
-            Ok((info, records, parts)) => Ok(TableFile {
-                bytes,
-                path,
-                name: material.to_string(),
-                level,
-                info,
-                records,
-                parts,
-            }),
+            Ok((info, records, parts)) => {
+                Ok(TableFile { bytes, path, name: info.seal(), level, info, records, parts })
+            }
         }
     }
 
@@ -185,13 +194,18 @@ fn read_sections(
     file: &[u8],
     material: Material,
     rule: Rule,
+    promoter: Option<Color>,
 ) -> std::result::Result<Contents, Damage> {
     let sections = container::sections(file, &sections::KNOWN)?;
     let find = |tag| {
         let section = sections.iter().find(|section| section.tag == tag);
         section.map(|section| section.content).ok_or(Damage::Malformed("the list of sections"))
     };
-    let info = Info::decode(find(sections::INFO)?, material, rule)?;
+    let mut info = Info::decode(find(sections::INFO)?, material, rule)?;
+    info.is_promotions = find(sections::PROMOTIONS).is_ok();
+    if info.is_promotions.then_some(info.stored) != promoter {
+        return Err(Damage::Misnamed(info.file_name()));
+    }
     let records = super::records::decode(find(sections::RECORDS)?)
         .map_err(|_| Damage::Malformed("the section of records"))?;
 

@@ -1,6 +1,6 @@
 //! What the sections hold, and the entries that locate the blocks.
 
-use shakmaty::{Bitboard, Color};
+use shakmaty::{Bitboard, Color, Rank};
 
 use super::{
     FRESH_ROWS, LADDER_ROWS, LEAST_BUDGET, Malformed, Parsed,
@@ -11,13 +11,16 @@ use super::{
 use crate::{
     Damage, Material, Rule,
     index::{Half, Pawns, Side},
+    material::Kind,
 };
 
 pub(super) const INFO: Tag = *b"INFO";
 pub(super) const RECORDS: Tag = *b"recs";
 /// By the side to move: the stored colour's wins, and its losses.
 pub(super) const PARTS: [Tag; 2] = [*b"WINS", *b"LOSS"];
-pub(super) const KNOWN: [Tag; 4] = [INFO, RECORDS, PARTS[0], PARTS[1]];
+/// It is empty, and marks a file of promotions.
+pub(super) const PROMOTIONS: Tag = *b"PROM";
+pub(super) const KNOWN: [Tag; 5] = [INFO, RECORDS, PARTS[0], PARTS[1], PROMOTIONS];
 
 const VALUE_BYTES: u64 = 1;
 /// The numbers that this release writes, and the only ones it reads.
@@ -35,9 +38,42 @@ pub(crate) struct Info {
     pub rule: Rule,
     /// The colour to move in the positions it holds.
     pub stored: Color,
+    /// Whether its values are those of the best promotion that takes nothing, and not of the best move.
+    pub is_promotions: bool,
 }
 
 impl Info {
+    /// One for each colour that has a pawn. With equal men, one serves both.
+    pub fn of_promotions(material: Material, rule: Rule) -> impl Iterator<Item = Info> {
+        let colors = Color::ALL.into_iter().take(if material.is_symmetric() { 1 } else { 2 });
+        let colors = colors.filter(move |&color| {
+            material.force(color).count(Kind::Pawn) > 0 && !material.scope().facing
+        });
+        colors.map(move |stored| Info { material, rule, stored, is_promotions: true })
+    }
+
+    pub fn file_name(self) -> String {
+        let mut name = self.rule.file_name(self.material);
+        name.extend(self.is_promotions.then(|| self.stored.char()));
+        name
+    }
+
+    /// What its blocks' checksums begin with.
+    pub(super) fn seal(self) -> String {
+        match self.is_promotions {
+            true => format!("{}={}", self.material, self.stored.char()),
+            false => self.material.to_string(),
+        }
+    }
+
+    /// Those of the part in which the stored colour is `turn`.
+    pub fn slices(self, turn: Side) -> Vec<Pawns> {
+        let (mut slices, seventh) =
+            (self.half(turn).slices(), turn.color().relative_rank(Rank::Seventh));
+        slices.retain(|pawns| !self.is_promotions || pawns.of(turn).intersects(seventh));
+        slices
+    }
+
     /// The half in which the stored colour is `turn`.
     pub fn half(self, turn: Side) -> Half {
         Half::new(self.material, self.stored ^ (turn == Side::Loser))
@@ -84,7 +120,7 @@ impl Info {
                 return Err(Damage::Newer(format!("{found} {what}")));
             }
         }
-        Ok(Info { material, rule, stored })
+        Ok(Info { material, rule, stored, is_promotions: false })
     }
 }
 

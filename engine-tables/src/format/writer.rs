@@ -85,7 +85,7 @@ struct PartWriter {
 impl<W: Write + Seek> TableWriter<W> {
     pub fn new(output: W, info: Info) -> io::Result<TableWriter<W>> {
         let mut writer = TableWriter::blank(output, info);
-        let sections = 2 + writer.parts.iter().flatten().count();
+        let sections = 2 + usize::from(info.is_promotions) + writer.parts.iter().flatten().count();
         writer.append(&vec![0; container::header_bytes(sections)])?;
         Ok(writer)
     }
@@ -93,14 +93,14 @@ impl<W: Write + Seek> TableWriter<W> {
     fn blank(output: W, info: Info) -> TableWriter<W> {
         let parts = Side::BOTH.map(|turn| {
             let half = Some(info.half(turn)).filter(|half| !half.is_hopeless())?;
-            let (slices, numbering) = (half.slices(), Numbering::new(Layout::new(half).rows()));
+            let (slices, numbering) = (info.slices(turn), Numbering::new(Layout::new(half).rows()));
             Some(PartWriter {
                 entries: vec![Entry::default(); slices.len() * numbering.per_slice],
                 slices,
                 numbering,
             })
         });
-        let (name, checksum) = (info.material.to_string(), crc32fast::Hasher::new());
+        let (name, checksum) = (info.seal(), crc32fast::Hasher::new());
         TableWriter { output, written: 0, checksum, info, name, parts }
     }
 
@@ -170,6 +170,7 @@ impl<W: Write + Seek> TableWriter<W> {
             (sections::INFO, self.info.encode()),
             (sections::RECORDS, super::records::encode(records)),
         ];
+        contents.extend(self.info.is_promotions.then(|| (sections::PROMOTIONS, Vec::new())));
         for turn in Side::BOTH {
             if let Some(part) = self.parts[turn].take() {
                 let mut entries = Vec::new();

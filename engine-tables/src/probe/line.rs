@@ -15,6 +15,7 @@ pub struct Line<'a, P = Chess> {
 
 impl Tablebase {
     /// The fastest mate against the longest defence. It begins with the first ranked move.
+    /// Where it needs a table that is not installed, it ends with [`Error::Missing`].
     pub fn line<P: TablePosition>(&self, position: &P) -> Result<Line<'_, P>> {
         let value = self.probe(position)?;
         Ok(Line { tables: self, value, position: position.clone(), has_begun: false })
@@ -34,23 +35,32 @@ impl<P: TablePosition> Line<'_, P> {
         }
         moves.sort_by_key(|&mv| tie_break(mv, self.value));
 
+        // Another move may do as well as a promotion whose table is missing.
+        let mut missing = None;
+        let mut attains = |best, mv: Move, budget| match self.attains(best, mv, budget) {
+            Err(error @ Error::Missing(_)) if mv.is_promotion() => {
+                missing.get_or_insert(error);
+                Ok(false)
+            }
+            answer => answer,
+        };
         if may_guess {
             let fresh = self.tables.value(&self.position, fresh_budget, Window::FULL)?;
             for mv in moves {
-                if !self.attains(fresh, mv, fresh_budget)? {
+                if !attains(fresh, mv, fresh_budget)? {
                     unlikely.push(mv);
-                } else if self.attains(self.value, mv, budget)? {
+                } else if attains(self.value, mv, budget)? {
                     return Ok(mv);
                 }
             }
             moves = unlikely;
         }
         for mv in moves {
-            if self.attains(self.value, mv, budget)? {
+            if attains(self.value, mv, budget)? {
                 return Ok(mv);
             }
         }
-        Err(Error::inconsistent(&self.position, clock, self.value))
+        Err(missing.unwrap_or_else(|| Error::inconsistent(&self.position, clock, self.value)))
     }
 
     /// `best` is the position's value with this budget.

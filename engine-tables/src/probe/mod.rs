@@ -4,6 +4,7 @@ mod cache;
 mod catalogue;
 mod line;
 mod moves;
+mod promotions;
 mod stored;
 
 use std::path::{Path, PathBuf};
@@ -83,14 +84,14 @@ impl Tablebase {
         self.catalogue.max_men()
     }
 
-    /// Opens a table if it is not yet open, and returns its file's length.
+    /// Opens a table if it is not yet open, and returns its file's length, with those of its promotions.
     pub fn file_bytes(&self, material: Material) -> Result<u64> {
-        Ok(self.catalogue.open(material)?.file.len())
+        Ok(self.files(material)?.iter().map(|table| table.file.len()).sum())
     }
 
     /// Reads a whole table and checks it against its checksums.
     pub fn check_checksums(&self, material: Material) -> Result<()> {
-        self.catalogue.open(material)?.file.check_every_block()
+        self.files(material)?.iter().try_for_each(|table| table.file.check_every_block())
     }
 
     /// A table's longest mates and other records.
@@ -154,6 +155,10 @@ impl Tablebase {
 
     pub(crate) fn has(&self, material: Material) -> bool {
         self.catalogue.has(material)
+    }
+
+    pub(crate) fn files(&self, material: Material) -> Result<Vec<OpenTable<'_>>> {
+        self.catalogue.files(material)
     }
 
     pub(crate) fn open(&self, material: Material) -> Result<OpenTable<'_>> {

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use shakmaty::Move;
 
 use super::Tablebase;
-use crate::{Outcome, Result, TablePosition, Value, format::LEAST_BUDGET};
+use crate::{Error, Material, Outcome, Result, TablePosition, Value, format::LEAST_BUDGET};
 
 /// A legal move and what it is worth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,21 +15,36 @@ pub struct RankedMove {
     pub play: Move,
     /// The mover's value, counting this move.
     pub value: Value,
+    /// Only from [`Tablebase::bounded_moves`]: the table that this promotion lacks. Its value is then
+    /// that of the best promotion that takes nothing, which may be another.
+    pub lacks: Option<Material>,
 }
 
 impl Tablebase {
     /// Every legal move, best first. From the rule's limit on the game is drawn, and so is every move.
     pub fn ranked_moves(&self, position: &impl TablePosition) -> Result<Vec<RankedMove>> {
+        let ranked = self.bounded_moves(position)?;
+        let lacking = ranked.iter().find_map(|ranked| ranked.lacks);
+        lacking.map_or(Ok(ranked), |table| Err(Error::Missing(table)))
+    }
+
+    /// Like [`Tablebase::ranked_moves`], but where a table has a file of its best promotions, one
+    /// whose own table is missing is no error. It comes after the exact moves of its value.
+    pub fn bounded_moves(&self, position: &impl TablePosition) -> Result<Vec<RankedMove>> {
         self.require_table(position)?;
         let mut ranked = Vec::new();
         for mv in position.moves() {
-            let value = match self.rule().budget(position.clock()) {
-                0 => Value::Draw,
-                budget => self.move_value(position, mv, budget, Window::FULL)?,
+            let exact = match self.rule().budget(position.clock()) {
+                0 => Ok(Value::Draw),
+                budget => self.move_value(position, mv, budget, Window::FULL),
             };
-            ranked.push(RankedMove { play: mv, value });
+            let lacks = if let Err(Error::Missing(table)) = exact { Some(table) } else { None };
+            let value = exact.or_else(|error| self.best_promotion(position, mv, error))?;
+            ranked.push(RankedMove { play: mv, value, lacks });
         }
-        ranked.sort_by_key(|ranked| (Reverse(ranked.value), tie_break(ranked.play, ranked.value)));
+        ranked.sort_by_key(|&RankedMove { play, value, lacks }| {
+            (Reverse(value), lacks.is_some(), tie_break(play, value))
+        });
         Ok(ranked)
     }
 
@@ -94,12 +109,14 @@ impl Tablebase {
             if window.floor >= window.ceiling {
                 break;
             }
-            window.floor = window.floor.max(self.move_value(position, mv, budget, window)?);
+            let value = self.move_value(position, mv, budget, window);
+            let value = value.or_else(|error| self.best_promotion(position, mv, error))?;
+            window.floor = window.floor.max(value);
         }
         Ok(window.floor)
     }
 
-    pub(super) fn move_value(
+    pub(crate) fn move_value(
         &self,
         position: &impl TablePosition,
         mv: Move,

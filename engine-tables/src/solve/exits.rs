@@ -2,7 +2,7 @@
 //! a finished slice at clock 0.
 
 use fearless_simd::{Level, Simd, dispatch, prelude::*, u8x64};
-use shakmaty::Square;
+use shakmaty::{Bitboard, Square};
 
 use super::{
     children::{Child, Children, Supply},
@@ -40,8 +40,17 @@ impl Exits {
             mover,
             piece_captures,
             pawn_captures,
-            pawn_moves: PawnMove::all(slice, mover, children)?,
+            pawn_moves: PawnMove::all(slice, mover, children, |_, _| true)?,
         })
+    }
+
+    /// Only the promotions that take nothing.
+    pub fn quiet_promotions(slice: Slice, mover: Side, supply: &mut Supply) -> Result<Exits> {
+        let children = &mut Children { parent: slice.half, supply };
+        let is_wanted =
+            |to, victim: Option<Kind>| Bitboard::BACKRANKS.contains(to) && victim.is_none();
+        let pawn_moves = PawnMove::all(slice, mover, children, is_wanted)?;
+        Ok(Exits { mover, piece_captures: Vec::new(), pawn_captures: Vec::new(), pawn_moves })
     }
 
     /// Where a king's or a piece's capture on `square` leads, if there is a man to take.
@@ -66,7 +75,7 @@ impl Exits {
 
     /// The row after the pawn move that suits the mover best, lane by lane.
     #[inline(always)]
-    pub(super) fn best_pawn_move<S: Simd>(&self, simd: S, men: &Men) -> u8x64<S> {
+    pub fn best_pawn_move<S: Simd>(&self, simd: S, men: &Men) -> u8x64<S> {
         let mut best = u8x64::splat(simd, (!self.mover).illegal_cell());
         for pawn_move in &self.pawn_moves {
             if let Some(after) = pawn_move.row(simd, men) {

@@ -31,10 +31,19 @@ pub(super) struct PawnMove {
 }
 
 impl PawnMove {
-    pub fn all(slice: Slice, mover: Side, children: &mut Children) -> Result<Vec<PawnMove>> {
+    /// Those that are wanted, by their square and their victim.
+    pub fn all(
+        slice: Slice,
+        mover: Side,
+        children: &mut Children,
+        is_wanted: fn(Square, Option<Kind>) -> bool,
+    ) -> Result<Vec<PawnMove>> {
         let mut moves = Vec::new();
         for from in slice.pawns.of(mover) {
-            for (to, victim) in targets(slice, mover, from) {
+            for (to, victim) in targets(slice, mover, from)
+                .into_iter()
+                .filter(|&(to, victim)| is_wanted(to, victim))
+            {
                 let mut lifted = slice.without_pawn(mover, from);
                 lifted = match victim {
                     None => lifted,

@@ -55,7 +55,9 @@ impl Room {
     pub(super) fn rows(&self, count: usize) -> Result<Rows> {
         let mut spares = self.spares.0.lock().unwrap_or_else(PoisonError::into_inner);
         let spare = spares.iter().rposition(|rows| rows.len() == count);
-        spare.and_then(|at| spares.remove(at)).map_or_else(|| Rows::zeroed(count), Ok)
+        let spare = spare.and_then(|at| spares.remove(at));
+        drop(spares);
+        spare.map_or_else(|| Rows::zeroed(count), Ok)
     }
 
     pub(super) fn give_back(&self, rows: Rows) {

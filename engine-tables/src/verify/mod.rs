@@ -2,7 +2,8 @@
 //!
 //! If every stored ladder follows from its children's, and the tables that captures and
 //! promotions lead to are right, then the table is right: by induction on the pawns'
-//! advancement and on the plies left.
+//! advancement and on the plies left. Where a promotion's table is missing, the file of best
+//! promotions is taken to be right in its stead.
 
 mod positions;
 mod worth;
@@ -60,7 +61,9 @@ impl Tablebase {
     ) -> Result<u64> {
         let progress = &|done, all| progress(done, all).continue_value().ok_or(Error::Cancelled);
         let table = self.open(material)?;
-        table.file.check_blocks_while(|| progress(0, 1))?;
+        self.files(material)?
+            .iter()
+            .try_for_each(|table| table.file.check_blocks_while(|| progress(0, 1)))?;
         match material.has_commoner() {
             true => self.check_all::<CommonerPosition>(table, coverage, progress),
             false => self.check_all::<Chess>(table, coverage, progress),
@@ -152,6 +155,11 @@ impl Tablebase {
         mv: Move,
         mut beside: Option<Beside<BUDGETS>>,
     ) -> Result<Worth<BUDGETS>> {
+        if mv.is_promotion() && !mv.is_capture() {
+            let value = self.move_value(position, mv, self.rule().fresh_budget(), Window::FULL);
+            let value = value.or_else(|error| self.best_promotion(position, mv, error))?;
+            return Ok(Worth::constant(value));
+        }
         let child = position.after(mv);
         let for_mover = |reply: &Worth<BUDGETS>| reply.for_last_mover(mv.is_zeroing());
         if let Some(stored) = self.stored(&child)? {

@@ -8,6 +8,7 @@ mod exactness;
 mod kinds;
 mod on_demand;
 mod probing;
+mod pruning;
 mod reference;
 mod released;
 mod resuming;

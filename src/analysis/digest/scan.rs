@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::BTreeSet};
 
-use clockmate_tables::{Material, Outcome, Result, TablePosition, Tablebase, Value};
+use clockmate_tables::{Material, Outcome, Result, Tablebase, Value};
 use shakmaty::{ByColor, Chess, Color, Position};
 
 use super::Kind;
@@ -61,12 +61,12 @@ impl Mistake {
 impl Scan {
     pub fn of(tables: &Tablebase, number: u64, game: &PgnGame) -> Result<Scan> {
         let (mut scan, steps) = (Scan::default(), &game.main.steps);
-        let last =
-            steps.last().map_or(Some(game.start.clone()), |step| Some(step.before.after(step.mv?)));
-        let positions = steps.iter().map(|step| &step.before).chain(&last).enumerate();
         // The outcome before the last ply, if it was in a table.
         let mut earlier: Option<(Outcome, Material)> = None;
-        for (ply, position) in positions.filter(|(_, at)| review::is_in_reach(tables, at)) {
+        for (ply, position) in
+            game.positions().enumerate().filter(|(_, at)| review::is_in_reach(tables, at))
+        {
+            let position = &*position;
             let value = review::or_note_missing(tables.probe(position), &mut scan.missing_tables)?;
             let found = value.zip(Material::of(position.board()));
             let before = std::mem::replace(

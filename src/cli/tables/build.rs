@@ -1,19 +1,20 @@
 //! `clockmate tables build`.
 
 use std::{
+    collections::BTreeMap,
     io,
     num::NonZeroUsize,
     time::{Duration, Instant},
 };
 
 use anyhow::{Context, Result, anyhow};
-use clockmate_tables::{Builder, Error, Plan, Progress, Rule};
+use clockmate_tables::{Builder, Error, Material, Plan, Progress, Rule};
 use indicatif::{HumanBytes, HumanDuration, ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use super::{Wanted, name_width};
 use crate::{
-    analysis::words,
+    analysis::{forecast, words},
     cli::{Shared, parse_size, print_json, tell},
     system::machine,
 };
@@ -30,8 +31,11 @@ pub struct Arguments {
     #[arg(long, value_name = "SECONDS", default_value_t = Builder::DEFAULT_CHECKPOINT_INTERVAL.as_secs())]
     checkpoint: u64,
     /// Build only the tables named; those they depend on must be there
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["common", "games", "prune"])]
     only: bool,
+    /// Remove each table that was built only on the way to those named, once nothing needs it
+    #[arg(long)]
+    prune: bool,
     /// Use no instructions that some processors lack; the files are the same
     #[arg(long)]
     portable: bool,
@@ -54,9 +58,14 @@ pub fn run(arguments: &Arguments, rule: Rule, shared: &Shared) -> Result<()> {
         builder = builder.portable();
     }
     let materials = arguments.wanted.materials(rule)?;
-    let plan =
-        if arguments.only { builder.plan_alone(&materials) } else { builder.plan(&materials) }?;
-    if plan.to_build.is_empty() {
+    let plan = match (arguments.only, arguments.prune || arguments.wanted.is_a_set()) {
+        (true, _) => builder.plan_alone(&materials),
+        (_, true) => builder.plan_pruned(&materials),
+        _ => builder.plan(&materials),
+    }?;
+    if plan.to_build.is_empty() && plan.promotions.is_empty() {
+        // Tables that a stopped build made on its way may have to go, or to stay after all.
+        builder.carry_out(&plan, |_| {})?;
         tell(format_args!(
             "All {} tables are already in {}",
             plan.finished.len(),
@@ -65,16 +74,23 @@ pub fn run(arguments: &Arguments, rule: Rule, shared: &Shared) -> Result<()> {
         return Ok(());
     }
     machine::check_disk(plan.disk(), folder)?;
-    tell(format_args!(
-        "Building {} in {} ({} there already): about {} of disk and {} of memory",
-        words::count(plan.to_build.len(), "table", "tables"),
-        folder.display(),
-        plan.finished.len(),
-        HumanBytes(plan.disk()),
-        HumanBytes(plan.memory().min(memory)),
-    ));
+    if !plan.to_build.is_empty() {
+        tell(format_args!(
+            "Building {} in {} ({} there already): about {} of disk and {} of memory",
+            words::count(plan.to_build.len(), "table", "tables"),
+            folder.display(),
+            plan.finished.len(),
+            HumanBytes(plan.disk()),
+            HumanBytes(plan.memory().min(memory)),
+        ));
+    }
+    if !plan.to_remove.is_empty() {
+        let passing = words::count(plan.to_remove.len(), "table is", "tables are");
+        tell(format_args!("{passing} needed only on the way, and will be removed"));
+    }
 
-    let mut display = Display::new(&plan, shared.json)?;
+    let threads = arguments.wanted.threads.map_or_else(machine::cores, u32::from);
+    let mut display = Display::new(&plan, shared.json, threads)?;
     let built = builder.carry_out(&plan, |progress| display.show(progress));
     display.bar.finish_and_clear();
     built.map_err(|error| match error {
@@ -83,30 +99,37 @@ pub fn run(arguments: &Arguments, rule: Rule, shared: &Shared) -> Result<()> {
     })?;
     tell(format_args!(
         "Wrote {} in {:.1} s",
-        HumanBytes(display.bytes),
+        HumanBytes(display.bytes.values().sum()),
         display.bar.elapsed().as_secs_f64()
     ));
     Ok(())
 }
 
 /// A bar on a terminal, and a line for each table anywhere.
-struct Display {
+struct Display<'a> {
+    plan: &'a Plan,
+    threads: u32,
     bar: ProgressBar,
     json: bool,
     name_width: usize,
     table_started: Instant,
-    bytes: u64,
+    /// Of the new files that stay.
+    bytes: BTreeMap<Material, u64>,
+    work_done: u64,
 }
 
-impl Display {
-    fn new(plan: &Plan, json: bool) -> Result<Display> {
+impl Display<'_> {
+    fn new(plan: &Plan, json: bool, threads: u32) -> Result<Display<'_>> {
         let style = ProgressStyle::with_template("{prefix:9} {wide_bar} {percent:>3}%  {msg}")?;
         Ok(Display {
-            bar: ProgressBar::new(plan.work()).with_style(style),
+            plan,
+            threads,
+            bar: ProgressBar::new(plan.time_of(plan.work()).as_millis() as u64).with_style(style),
             json,
             name_width: name_width(plan.to_build.iter().map(|table| table.material)),
             table_started: Instant::now(),
-            bytes: 0,
+            bytes: BTreeMap::new(),
+            work_done: 0,
         })
     }
 
@@ -126,11 +149,12 @@ impl Display {
                 self.bar.set_prefix(material.to_string());
             }
             Progress::Advanced(work) => {
-                self.bar.inc(work);
+                self.work_done += work;
+                self.bar.set_position(self.plan.time_of(self.work_done).as_millis() as u64);
                 self.bar.set_message(self.time_left());
             }
             Progress::Finished { material, bytes, solving, .. } => {
-                self.bytes += bytes;
+                self.bytes.insert(material, bytes);
                 let seconds = self.table_started.elapsed().as_secs_f64();
                 say(format!(
                     "{material:<width$}{:>12}{seconds:>8.2} s   {}",
@@ -149,15 +173,23 @@ impl Display {
                     let _ = print_json(&mut io::stdout(), &line);
                 }
             }
+            Progress::Promotions { material, bytes, .. } => {
+                say(format!(
+                    "{material:<width$}{:>12}   of promotions",
+                    HumanBytes(bytes).to_string(),
+                    width = self.name_width
+                ));
+                *self.bytes.entry(material).or_default() += bytes;
+            }
+            Progress::Removed(material) => _ = self.bytes.remove(&material),
             _ => {}
         }
     }
 
-    /// From the whole build's pace, which is steadier than the last few seconds'.
     fn time_left(&self) -> String {
-        let (done, all) = (self.bar.position().max(1), self.bar.length().unwrap_or(0));
-        let seconds =
-            self.bar.elapsed().as_secs_f64() * all.saturating_sub(done) as f64 / done as f64;
-        format!("about {} left", HumanDuration(Duration::from_secs(seconds as u64)))
+        let times =
+            [self.work_done, self.plan.work()].map(|work| self.plan.time_of(work) / self.threads);
+        let left = forecast::time_left(self.bar.elapsed(), times[0], times[1]);
+        format!("about {} left", HumanDuration(left))
     }
 }

@@ -14,7 +14,7 @@ pub fn run(rule: Rule, shared: &Shared) -> Result<()> {
     let tables = shared.open_files_first(rule)?;
     let (mut sound, mut damaged, mut total) = (0, 0, 0);
     let width = super::name_width(tables.tables().iter().map(|table| table.material));
-    for TableInfo { material, path, .. } in tables.tables() {
+    for TableInfo { material, path, promotions, .. } in tables.tables() {
         let (name, path) = (material.to_string(), path.map(|path| path.display().to_string()));
         match tables.file_bytes(material) {
             Ok(bytes) => {
@@ -26,14 +26,16 @@ pub fn run(rule: Rule, shared: &Shared) -> Result<()> {
                         "bytes": bytes,
                         "built_in": path.is_none(),
                         "path": path,
+                        "promotions": promotions.iter().map(|path| path.display().to_string()).collect::<Vec<_>>(),
                     });
                     print_json(out, &line)?;
                 } else {
                     writeln!(
                         out,
-                        "{name:<width$}{:>12}  {}",
+                        "{name:<width$}{:>12}  {}{}",
                         HumanBytes(bytes).to_string(),
-                        path.as_deref().unwrap_or("built in")
+                        path.as_deref().unwrap_or("built in"),
+                        if promotions.is_empty() { "" } else { ", with its promotions" }
                     )?;
                 }
             }

@@ -5,12 +5,14 @@ mod list;
 mod plan;
 mod records;
 mod verify;
+mod wanted;
 mod zugzwangs;
 
 use anyhow::Result;
 use clockmate_tables::{Material, Rule};
 
-use super::{Shared, tell};
+use self::wanted::Wanted;
+use super::Shared;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -45,38 +47,6 @@ pub fn run(&Arguments { ref command, rule }: &Arguments, shared: &Shared) -> Res
         TablesCommand::Verify(arguments) => verify::run(arguments, rule, shared),
         TablesCommand::Records(arguments) => records::run(arguments, rule, shared),
         TablesCommand::Zugzwangs(arguments) => zugzwangs::run(arguments, rule, shared),
-    }
-}
-
-/// What is to be built, and on what.
-#[derive(clap::Args)]
-struct Wanted {
-    /// Tables, such as KRBvKR, KRvKM, KBBvKNN-opposite or KQPvKQP-facing
-    #[arg(value_name = "MATERIAL", required_unless_present = "men")]
-    materials: Vec<Material>,
-    /// Every table of up to this many men
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(3..=Material::MAX_MEN as i64))]
-    men: Option<u8>,
-    /// Threads to build on [default: one a core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
-}
-
-impl Wanted {
-    /// A table that cannot be built is an error if it is named, and else left out.
-    fn materials(&self, rule: Rule) -> Result<Vec<Material>> {
-        self.materials.iter().try_for_each(|&named| rule.check_mate_lengths(named))?;
-        let (mut all, mut refusals) = (self.materials.clone(), Vec::new());
-        for material in self.men.into_iter().flat_map(|men| Material::up_to(men.into())) {
-            match rule.check_mate_lengths(material) {
-                Ok(()) => all.push(material),
-                Err(refusal) => refusals.push(refusal),
-            }
-        }
-        if let [refusal, others @ ..] = &refusals[..] {
-            tell(format_args!("{refusal}; it and {} that lead to it are left out", others.len()));
-        }
-        Ok(all)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The root's moves by DTM50 tables.
 
 use clockmate_tables::{Outcome, Result, Value};
-use shakmaty::Move;
+use shakmaty::{Chess, Move, Position};
 
 use super::{
     drawing::most_testing,
@@ -20,7 +20,11 @@ pub fn verdict(
     let position = request.game.position();
     let mut referee = Referee::new(&prober.library.tables, request.game, *timer)?;
     let wanted = request.variations.max(1);
-    let ranked = referee.rank(moves, wanted)?;
+    let mut ranked = referee.rank(moves, wanted)?;
+    if let Some(best) = ranked.first().filter(|best| best.lacks_table) {
+        return Ok(Verdict::Open(promotions(position, moves, best.value)));
+    }
+    ranked.retain(|judged| !judged.lacks_table);
     if let Some(best) = ranked.first() {
         listener(variation_of(best, vec![best.mv]).claiming_no_more_than_its_line());
     }
@@ -49,6 +53,15 @@ pub fn verdict(
     // Probes would make every drawing move look the same.
     prober.rest(position);
     Ok(Verdict::Open(Shortlist { moves: open, outcome: Some(Outcome::Draw), others: variations }))
+}
+
+/// The tables know that a promotion is best, and what it is worth. The search finds out which.
+fn promotions(position: &Chess, allowed: &[Move], best: Value) -> Shortlist {
+    let is_quiet_promotion = |mv: &Move| mv.is_promotion() && !mv.is_capture();
+    let moves: Vec<Move> = allowed.iter().copied().filter(is_quiet_promotion).collect();
+    let are_all =
+        moves.len() == position.legal_moves().into_iter().filter(is_quiet_promotion).count();
+    Shortlist { moves, outcome: are_all.then(|| best.outcome()), others: Vec::new() }
 }
 
 fn variation_of(judged: &Judged, moves: Vec<Move>) -> Pv {

@@ -21,6 +21,8 @@ pub struct Judged {
     pub mv: Move,
     pub value: Value,
     pub is_exact: bool,
+    /// A promotion with no table. Its value is that of the best promotion, which may be another.
+    pub lacks_table: bool,
 }
 
 /// The fastest of `moves` that is sure to win in this game, whatever has been repeated in it.
@@ -30,7 +32,7 @@ pub fn best_win(tables: &Tablebase, game: &Game, moves: &[Move]) -> Result<Optio
         Referee::new(tables, game, Timer::new(&Limits::default(), &signals))?.rank(moves, 1)?;
     Ok(ranked
         .iter()
-        .find(|judged| judged.is_exact && judged.value > Value::Draw)
+        .find(|judged| judged.is_exact && !judged.lacks_table && judged.value > Value::Draw)
         .map(|judged| judged.mv))
 }
 
@@ -68,15 +70,15 @@ impl<'a> Referee<'a> {
     pub fn rank(&mut self, moves: &[Move], wanted: usize) -> Result<Vec<Judged>> {
         // One best move takes far fewer probes than the value of each.
         if wanted == 1
-            && let Some(mv) = self.tables.line(self.root)?.next().transpose()?
+            && let Some(Ok(mv)) = self.tables.line(self.root)?.next()
             && moves.contains(&mv)
             && let plain = self.tables.probe(self.root)?
             && self.is_clear_of_traps(self.root, plain)
         {
-            return Ok(vec![Judged { mv, value: plain, is_exact: true }]);
+            return Ok(vec![Judged { mv, value: plain, is_exact: true, lacks_table: false }]);
         }
 
-        let mut ranked = self.tables.ranked_moves(self.root)?;
+        let mut ranked = self.tables.bounded_moves(self.root)?;
         self.probes += ranked.len() as u64;
         ranked.retain(|ranked| moves.contains(&ranked.play));
         let mut judged = self.judge_moves(self.root, &ranked, wanted, 0)?;
@@ -104,6 +106,7 @@ impl<'a> Referee<'a> {
                 return (moves, false);
             }
             match self.known.get(&(key_of(&position), Clock::of(&position))) {
+                Some((next, _)) if next.lacks_table => return (moves, false),
                 Some(&(next, _)) => judged = next,
                 None => return (moves, true),
             }
@@ -119,21 +122,24 @@ impl<'a> Referee<'a> {
         horizon: u32,
     ) -> Result<Vec<Judged>> {
         let mut judged: Vec<Judged> = Vec::new();
-        for &RankedMove { play: mv, value: plain, .. } in ranked {
+        for &RankedMove { play: mv, value: plain, lacks, .. } in ranked {
             let at_best = plain.max(Value::Draw);
             if plain != Value::Draw
                 && judged.get(wanted - 1).is_some_and(|rival| rival.value >= at_best)
             {
                 break;
             }
-            judged.push(self.judge(position, mv, plain, horizon)?);
+            judged.push(Judged {
+                lacks_table: lacks.is_some(),
+                ..self.judge(position, mv, plain, horizon)?
+            });
             judged.sort_by_key(|judged| Reverse(judged.value));
         }
         Ok(judged)
     }
 
     fn judge(&mut self, position: &Chess, mv: Move, plain: Value, horizon: u32) -> Result<Judged> {
-        let judged = |value, is_exact| Ok(Judged { mv, value, is_exact });
+        let judged = |value, is_exact| Ok(Judged { mv, value, is_exact, lacks_table: false });
         let mut child = position.clone();
         child.play_unchecked(mv);
         let place = (key_of(&child), Clock::of(&child));
@@ -158,7 +164,7 @@ impl<'a> Referee<'a> {
     }
 
     fn best_move(&mut self, position: &Chess, horizon: u32) -> Result<Option<Judged>> {
-        let ranked = self.tables.ranked_moves(position)?;
+        let ranked = self.tables.bounded_moves(position)?;
         self.probes += ranked.len() as u64;
         let judged = self.judge_moves(position, &ranked, 1, horizon)?;
         Ok(judged.first().map(|&best| {

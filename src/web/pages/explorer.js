@@ -175,7 +175,7 @@ const play = reporting((/** @type {Step[]} */ ...steps) => {
   let feedback = "";
   if (game.mode === "play" && view.report) {
     const cost = view.costs[view.report.moves.findIndex((move) => move.uci === first.uci)];
-    feedback = `${first.number}${first.san}: ${cost || "best"}.`;
+    if (cost !== undefined) feedback = `${first.number}${first.san}: ${cost || "best"}.`;
   }
   const next = games.played(game, steps);
   if (game.mode === "play" && games.isRepetition(next)) feedback = "";
