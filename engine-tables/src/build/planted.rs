@@ -7,7 +7,7 @@ use shakmaty::Color;
 
 use super::{counts, store::Store};
 use crate::{
-    Builder, Coverage, Error, Material, Result, Rule, Tablebase,
+    Builder, Coverage, Error, Material, Records, Result, Rule, Tablebase,
     format::{Info, PackedRows, TableWriter},
     index::{Half, Layout, Pawns, Side, Slice},
     row::Row,
@@ -18,6 +18,14 @@ use crate::{
 
 /// The file of a king and a piece against a king, with its ladders changed.
 fn planted(material: Material, change: impl FnOnce(&mut Ladders)) -> Vec<u8> {
+    planted_with(material, &counts::records(material, Rule::Fifty, std::iter::empty()), change)
+}
+
+fn planted_with(
+    material: Material,
+    records: &Records,
+    change: impl FnOnce(&mut Ladders),
+) -> Vec<u8> {
     let (half, pawns, level) = (Half::new(material, Color::White), Pawns::default(), Level::new());
     let (layout, rule, nowhere) = (&Layout::new(half), Rule::Fifty, Path::new("no file is needed"));
     let room = Room::new(1 << 30, nowhere);
@@ -46,7 +54,7 @@ fn planted(material: Material, change: impl FnOnce(&mut Ladders)) -> Vec<u8> {
     )
     .unwrap();
     writer.add(Side::Winner, pawns, 0, &[packed]).unwrap();
-    writer.finish(&counts::records(material, rule, std::iter::empty())).unwrap();
+    writer.finish(records).unwrap();
     file
 }
 
@@ -111,5 +119,31 @@ fn the_verifier_finds_every_kind_of_wrong_ladder() {
                 "{moves}, {number}: {verdict:?}"
             );
         }
+    }
+}
+
+#[test]
+fn the_verifier_finds_a_wrong_record_and_a_wrong_ladder_on_its_line() {
+    let (material, mut sound) = ("KRvK".parse().unwrap(), Tablebase::new());
+    sound.add_built_in(material, include_bytes!("../../tests/fixtures/version-1/KRvK.dtm50"));
+    let verify = |excess: u16, slowed: u8| {
+        let mut records = sound.records(material).unwrap().clone();
+        records.winners.white.as_mut().unwrap().longest.value += excess;
+        let file = planted_with(material, &records, |Ladders { tree, rows }| {
+            for cell in rows.as_flattened_mut() {
+                if let top = tree.top(*cell)
+                    && top.moves == slowed
+                {
+                    *cell = tree.extend(NEVER_MATES, Step { budget: top.budget + 1, ..top });
+                }
+            }
+        });
+        let mut tables = Tablebase::new();
+        tables.add_built_in(material, file.leak());
+        tables.verify(material, Coverage::Records)
+    };
+    assert!(verify(0, 0).unwrap() > 60);
+    for (excess, slowed) in [(1, 0), (0, 5)] {
+        assert!(matches!(verify(excess, slowed), Err(Error::Inconsistent { .. })));
     }
 }

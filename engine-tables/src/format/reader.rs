@@ -180,7 +180,11 @@ impl TableFile {
     }
 
     fn or_malformed<T>(&self, parsed: Parsed<T>) -> Result<T> {
-        parsed.map_err(|_| self.damaged(Damage::Malformed("a block")))
+        parsed.map_err(|_| self.malformed("a block"))
+    }
+
+    pub fn malformed(&self, piece: &'static str) -> Error {
+        self.damaged(Damage::Malformed(piece))
     }
 
     fn damaged(&self, damage: Damage) -> Error {

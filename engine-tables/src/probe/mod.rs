@@ -157,6 +157,14 @@ impl Tablebase {
         self.catalogue.has(material)
     }
 
+    pub(crate) fn holding(
+        &self,
+        material: Material,
+        position: &impl TablePosition,
+    ) -> Result<OpenTable<'_>> {
+        self.catalogue.holding(material, position.placement())
+    }
+
     pub(crate) fn files(&self, material: Material) -> Result<Vec<OpenTable<'_>>> {
         self.catalogue.files(material)
     }

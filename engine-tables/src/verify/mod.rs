@@ -6,6 +6,7 @@
 //! promotions is taken to be right in its stead.
 
 mod positions;
+mod records;
 mod worth;
 
 use std::{
@@ -42,6 +43,9 @@ pub enum Coverage {
     },
     /// Every one that the table stores.
     Full,
+    /// Those of its records, all that are a move away, and those on the way to their mates, in
+    /// whatever table. Each record must be what its position's ladder gives.
+    Records,
 }
 
 impl Tablebase {
@@ -76,18 +80,12 @@ impl Tablebase {
         coverage: Coverage,
         progress: &(dyn Fn(u64, u64) -> Result<()> + Sync),
     ) -> Result<u64> {
-        let check = |position: P| {
-            let checked = match self.rule() {
-                Rule::Fifty => self.check::<101>(table, &position),
-                Rule::SeventyFive => self.check::<151>(table, &position),
-                Rule::None => self.check::<CLOCKLESS>(table, &position),
-            };
-            checked.map(|()| 1)
-        };
+        let check = |position: P| self.check_ladder(table, &position);
         let placements = Placements::new(table.file.info.material, table.file.info.stored);
         let sample = match coverage {
             Coverage::Sample { positions, seed } => Some(placements.sample::<P>(positions, seed)),
             Coverage::Full => None,
+            Coverage::Records => return self.check_records::<P>(table, progress),
         };
         let all = sample.as_ref().map_or(placements.count(), |sample| sample.len() as u64);
         let done = AtomicU64::new(0);
@@ -102,6 +100,16 @@ impl Tablebase {
             progress(done.fetch_add(length, Relaxed) + length, all).map(|()| checked)
         };
         (0..all.div_ceil(RUN)).into_par_iter().map(check_run).sum()
+    }
+
+    /// Returns 1, to be counted.
+    fn check_ladder(&self, table: OpenTable, position: &impl TablePosition) -> Result<u64> {
+        let checked = match self.rule() {
+            Rule::Fifty => self.check::<101>(table, position),
+            Rule::SeventyFive => self.check::<151>(table, position),
+            Rule::None => self.check::<CLOCKLESS>(table, position),
+        };
+        checked.map(|()| 1)
     }
 
     /// No move may be worth more than the ladder claims, and at each clock one must be worth that.

@@ -161,3 +161,11 @@ fn five_men_within_a_tight_bound_have_the_published_records() {
     assert_eq!(records.map(|record| record.value), [66, 66, 9, 17]);
     tables.verify(bishops, Coverage::Sample { positions: 5000, seed: 1 }).unwrap();
 }
+
+#[test]
+fn every_record_to_four_men_is_proved_along_its_line() {
+    for table in TABLES.tables().into_iter().map(|table| table.material) {
+        let has_records = TABLES.records(table).unwrap().winners.iter().any(Option::is_some);
+        assert_eq!(TABLES.verify(table, Coverage::Records).unwrap() > 0, has_records, "{table}");
+    }
+}

@@ -27,6 +27,9 @@ pub struct Arguments {
     /// Check every position, not a sample
     #[arg(long, conflicts_with_all = ["samples", "seed"])]
     full: bool,
+    /// Check the positions of the records and their lines to the mate, not a sample
+    #[arg(long, conflicts_with_all = ["full", "samples", "seed"])]
+    records: bool,
     /// Random positions to check in each table
     #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u32).range(..=100_000_000))]
     samples: u32,
@@ -42,6 +45,7 @@ pub fn run(arguments: &Arguments, rule: Rule, shared: &Shared) -> Result<()> {
         machine::available_memory().map_or(CACHE_BYTES, |free| CACHE_BYTES.min(free / 3));
     let coverage = match arguments.full {
         true => Coverage::Full,
+        false if arguments.records => Coverage::Records,
         false => Coverage::Sample { positions: arguments.samples as usize, seed: arguments.seed },
     };
     let mut materials = arguments.materials.clone();
