@@ -41,3 +41,10 @@ fn files_of_version_1_give_the_ladders_and_records_of_new_ones() {
         assert_eq!(fixtures("version-1", rule).probe(&late).unwrap(), Value::Win(16));
     }
 }
+
+#[test]
+fn a_file_of_promotions_of_version_1_stands_in_for_their_tables() {
+    let mut tables = fixtures("promotions-1", Rule::Fifty);
+    tables.add_built_in(material("KPvK"), include_bytes!("../fixtures/version-1/KPvK.dtm50"));
+    assert_eq!(tables.verify(material("KPvK"), Coverage::Full).unwrap(), 163_328 / 2);
+}

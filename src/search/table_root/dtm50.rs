@@ -73,3 +73,50 @@ fn variation_of(judged: &Judged, moves: Vec<Move>) -> Pv {
     };
     Pv { score: Score::of_value(judged.value, 0), bound, moves }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use clockmate_tables::{Builder, Tablebase};
+
+    use crate::{
+        board::Game,
+        fen,
+        search::{Limits, Request, Searcher, Signals, Style},
+    };
+
+    #[test]
+    fn without_the_tables_of_promotions_the_search_chooses_the_piece() {
+        let (folder, mut tables) = (tempfile::tempdir().unwrap(), Tablebase::new());
+        let builder = Builder::new(&folder);
+        builder
+            .carry_out(&builder.plan_pruned(&["KPvK".parse().unwrap()]).unwrap(), |_| {})
+            .unwrap();
+        tables.add_folder(&folder).unwrap();
+        let mut searcher = Searcher::new(Arc::new(tables.into()));
+        let (limits, signals) = (&Limits { depth: Some(8), ..Limits::default() }, &Signals::new());
+        // A queen would stalemate in the first. In the second the line ends before the promotion.
+        for (text, best, plies) in [
+            ("8/k1P5/2K5/8/8/8/8/8 w", "c7-c8=R", 3),
+            ("8/8/8/8/8/k7/2PK4/8 w - - 96 120", "c2-c3", 43),
+        ] {
+            for variations in [1, 3] {
+                let game = &Game::new(fen::parse(text).unwrap());
+                let request = Request {
+                    game,
+                    moves: &[],
+                    variations,
+                    limits,
+                    signals,
+                    style: Style::default(),
+                };
+                let first = &searcher.search(&request, &mut |_| {}).variations[0];
+                assert_eq!(
+                    (&*first.moves[0].to_string(), first.score.plies_to_mate()),
+                    (best, Some(plies))
+                );
+            }
+        }
+    }
+}
