@@ -85,7 +85,7 @@ impl<S: Simd> Cells<S> for u8x64<S> {
         // Each rank is packed by itself, and then written whole over the end of the one before.
         let ranks = lanes.0.to_le_bytes();
         let orders: [u64; 8] = std::array::from_fn(|rank| {
-            RANK_ORDERS[usize::from(ranks[rank])] | rank as u64 % 2 * 0x0808_0808_0808_0808
+            RANK_ORDERS[usize::from(ranks[rank])] | (rank as u64 % 2 * 0x0808_0808_0808_0808)
         });
         let orders: Self = u64x8::load_array_ref(self.simd, &orders).bitcast();
         let packed = self.swizzle_dyn_within_blocks(orders).to_array();

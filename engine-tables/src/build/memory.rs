@@ -1,6 +1,6 @@
 //! The memory that a build takes, and how a bound on it is shared out.
 
-use super::{store, waves};
+use super::{costs::Prospect, store, waves};
 use crate::{
     Material,
     index::{Half, Layout, Side},
@@ -12,15 +12,20 @@ use crate::{
 /// About what a table takes with no bound.
 pub(super) fn usual(material: Material) -> u64 {
     const FIXED: u64 = 48 << 20;
-    /// The logs of both sides to move. A table of long, steep ladders has more.
-    const LOG_BYTES_PER_ROW: u64 = 200;
     /// A pawn's move leads to one of the last two, and a third is being made.
     const WAVES_KEPT: u64 = 3;
 
     let of_half = |half: Half| {
         let layout = Layout::new(half);
         let batch = waves::batch_size(&layout).min(waves::widest(half)) as u64;
-        let solving = Solver::wanted_bytes(&layout) + layout.rows() as u64 * LOG_BYTES_PER_ROW;
+        // Of the worst case for the solver, and for the logs of both sides to move.
+        let (percent, log_bytes) = match Prospect::of(half) {
+            Prospect::Hopeless => (50, 0),
+            Prospect::Contested => (60, 30),
+            Prospect::Won(_) => (85, 170),
+        };
+        let solving =
+            Solver::wanted_bytes(&layout) * percent / 100 + layout.rows() as u64 * log_bytes;
         let sides_kept = Side::BOTH.into_iter().filter(|&side| half.has_pawns(side)).count();
         batch * solving + sides_kept as u64 * WAVES_KEPT * wave_bytes(half)
     };
@@ -29,7 +34,7 @@ pub(super) fn usual(material: Material) -> u64 {
     FIXED
         + Half::to_solve(material).map(of_half).max().unwrap_or(0)
         + children
-        + children.min(store::CACHE_BYTES)
+        + (3 * children).min(store::CACHE_BYTES)
 }
 
 fn wave_bytes(half: Half) -> u64 {

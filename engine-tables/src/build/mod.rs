@@ -2,6 +2,7 @@
 
 mod census;
 mod checkpoint;
+mod costs;
 mod counts;
 mod distinct;
 mod folder;

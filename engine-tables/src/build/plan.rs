@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use super::memory;
+use super::{costs, memory};
 use crate::{
     Material,
-    index::{Half, Layout, Side},
+    index::{Half, Layout},
 };
 
 /// The tables that a build needs, split by whether the folder has them.
@@ -108,21 +108,16 @@ pub struct Estimate {
 impl Estimate {
     /// Estimates from the men and the number of their positions.
     pub fn of(material: Material) -> Estimate {
-        /// The mean to five men. One table may take a few times as much, or next to nothing.
-        const DISK_PER_ROW: u64 = 10;
-
-        let (mut work, mut time) = (0, Duration::ZERO);
-        for half in Half::to_solve(material) {
-            let rows = Layout::new(half).rows() as u64 * half.slices().len() as u64;
-            work += rows;
-            time += Duration::from_nanos(rows.saturating_mul(nanoseconds_per_row(half)));
-        }
+        let halves = || Half::to_solve(material);
+        let rows = |half| Layout::new(half).rows() as u64 * half.slices().len() as u64;
         Estimate {
             material,
-            work,
+            work: halves().map(rows).sum(),
             memory: memory::usual(material),
-            disk: work * DISK_PER_ROW,
-            time,
+            disk: halves().map(costs::bytes).sum::<f64>() as u64,
+            time: Duration::from_secs_f64(
+                halves().map(costs::seconds).fold(0.0, |sum, half| sum + half),
+            ),
         }
     }
 
@@ -135,19 +130,4 @@ impl Estimate {
     pub fn time(&self) -> Duration {
         self.time
     }
-}
-
-/// Fitted to the five-man tables on a Zen 4. A drawn ending takes far less, but the men alone do
-/// not tell which those are.
-fn nanoseconds_per_row(half: Half) -> u64 {
-    const USUAL: u64 = 4_000;
-    /// Nearly every row falls, in many layers.
-    const AGAINST_A_BARE_KING: u64 = 10_000;
-    /// Each pawn makes the slices smaller, and adds to those that each must read.
-    const BY_PAWNS_SQUARED: u64 = 1_500;
-
-    let pawns = half.table().pawns() as u64;
-    let is_bare = half.force(Side::Loser).men() == 0;
-    let solving = if is_bare && pawns == 0 { AGAINST_A_BARE_KING } else { USUAL };
-    solving + BY_PAWNS_SQUARED * pawns * pawns
 }

@@ -2,7 +2,11 @@
 
 use std::time::Duration;
 
-use crate::{Error, Material};
+use super::costs;
+use crate::{
+    Error, Material,
+    index::{Half, Layout},
+};
 
 /// News from a build.
 #[derive(Debug)]
@@ -40,4 +44,46 @@ pub enum Progress {
         /// The part of its time that went into reading the tables it depends on and solving.
         solving: Duration,
     },
+}
+
+/// Tells a table's rows at a steady pace, though one half may take many times as long as the other.
+pub(super) struct Gauge {
+    /// Each half's rows, and its estimated time.
+    halves: Vec<(u64, f64)>,
+    done: u64,
+    told: u64,
+}
+
+impl Gauge {
+    pub fn new(material: Material) -> Gauge {
+        let of = |half: Half| {
+            ((Layout::new(half).rows() * half.slices().len()) as u64, costs::seconds(half))
+        };
+        Gauge { halves: Half::to_solve(material).map(of).collect(), done: 0, told: 0 }
+    }
+
+    /// Given so many more rows done, how many to tell.
+    pub fn advance(&mut self, rows: u64) -> u64 {
+        self.done += rows;
+        let (mut left, mut all, mut spent, mut whole) = (self.done, 0, 0.0, 0.0);
+        for &(rows, seconds) in &self.halves {
+            spent += seconds * (left.min(rows) as f64 / rows as f64);
+            (left, all, whole) = (left.saturating_sub(rows), all + rows, whole + seconds);
+        }
+        let due = (all as f64 * (spent / whole)) as u64;
+        due - std::mem::replace(&mut self.told, due)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_winning_half_counts_for_most_and_all_rows_are_told() {
+        let (mut gauge, half) = (Gauge::new("KQvKR".parse().unwrap()), 10 * 64 * 64);
+        let first = gauge.advance(half);
+        assert!(first > 3 * half / 2);
+        assert_eq!(first + gauge.advance(half / 2) + gauge.advance(half / 2), 2 * half);
+    }
 }

@@ -17,6 +17,7 @@ use super::{
     counts,
     folder::Claim,
     packing::{STRETCH_ROWS, Stretch},
+    progress::Gauge,
     state::State,
     store::Store,
     waves,
@@ -40,6 +41,7 @@ pub(super) struct TableBuild<'a, 'b> {
     /// The slice that a checkpoint left unfinished, and the file of its logs.
     begun: Option<(Solution, Arc<Spill>)>,
     solving: Duration,
+    gauge: Gauge,
 }
 
 impl<'a, 'b> TableBuild<'a, 'b> {
@@ -91,6 +93,7 @@ impl<'a, 'b> TableBuild<'a, 'b> {
             checkpoint,
             begun,
             solving: Duration::ZERO,
+            gauge: Gauge::new(material),
         })
     }
 
@@ -275,7 +278,7 @@ impl<'a, 'b> TableBuild<'a, 'b> {
     }
 
     fn advance(&mut self, rows: usize) {
-        (self.report)(Progress::Advanced(rows as u64));
+        (self.report)(Progress::Advanced(self.gauge.advance(rows as u64)));
     }
 }
 

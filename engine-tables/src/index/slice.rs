@@ -120,6 +120,20 @@ impl Half {
             && (!self.scope.facing || are_facing(pawns.of(Side::Winner), pawns.of(Side::Loser)))
     }
 
+    /// The count of [`Half::slices`], but for those that are their own mirror images.
+    pub fn about_slices(self) -> f64 {
+        let [ours, theirs] = Side::BOTH.map(|side| self.force(side).count(Kind::Pawn));
+        let choose = |squares: usize, men: usize| {
+            (0..men).map(|man| (squares - man) as f64 / (man + 1) as f64).product::<f64>()
+        };
+        let placements = if self.scope.facing {
+            8.0 * choose(6, 2)
+        } else {
+            choose(48, ours) * choose(48 - ours, theirs)
+        };
+        (placements / 2.0).max(1.0)
+    }
+
     /// Every placement of the pawns, mirror images once, in ascending order.
     pub fn slices(self) -> Vec<Pawns> {
         let [winner, loser] = Side::BOTH.map(|side| {
