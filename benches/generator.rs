@@ -23,7 +23,13 @@ struct Arguments {
     /// A solver run as `BINARY WINNER LOSER`, which writes nothing: solving time alone
     #[arg(long, value_name = "BINARY")]
     row_solver: Option<PathBuf>,
-    /// The tables [default: all 35 to four men]
+    /// Another Clockmate: both solve and write the materials and all they depend on
+    #[arg(long, value_name = "BINARY")]
+    clockmate: Option<PathBuf>,
+    /// With no materials, all tables of up to so many men
+    #[arg(long, value_name = "N", default_value_t = 4)]
+    men: usize,
+    /// The tables
     materials: Vec<Material>,
     /// Cargo adds this.
     #[arg(long, hide = true)]
@@ -31,16 +37,21 @@ struct Arguments {
 }
 
 fn main() -> Result<()> {
-    let Arguments { chesstb, syzygy, row_solver, mut materials, .. } = Arguments::parse();
+    let Arguments { chesstb, syzygy, row_solver, clockmate, men, mut materials, .. } =
+        Arguments::parse();
     if materials.is_empty() {
-        materials = Material::up_to(4);
+        materials = Material::up_to(men);
     }
-    let ours = build(&materials)?;
+    let ours = build(Path::new(env!("CARGO_BIN_EXE_clockmate")), "clockmate", &materials)?;
     println!("{:<34}{:>12}{:>12}{:>8}", "", "peer", "clockmate", "ratio");
     let show = |what: String, peer: f64, ours: f64| {
-        println!("{what:<34}{peer:>10.2} s{ours:>10.2} s{:>8.1}", peer / ours);
+        println!("{what:<34}{peer:>10.2} s{ours:>10.2} s{:>8.2}", peer / ours);
     };
 
+    if let Some(binary) = clockmate {
+        let peer = build(&fs::canonicalize(binary)?, "peer", &materials)?;
+        show(format!("Clockmate, {} tables", peer.tables.len()), peer.seconds, ours.seconds);
+    }
     if let Some(binary) = chesstb {
         let names: Vec<String> = materials.iter().map(|m| m.to_string().replace('v', "")).collect();
         let mut command = Command::new(fs::canonicalize(binary)?);
@@ -78,11 +89,11 @@ impl Build {
     }
 }
 
-fn build(materials: &[Material]) -> Result<Build> {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_clockmate"));
+fn build(binary: &Path, folder: &str, materials: &[Material]) -> Result<Build> {
+    let mut command = Command::new(binary);
     command.args(["tables", "build", "--json", "--tables", "."]);
     command.args(materials.iter().map(Material::to_string));
-    let (seconds, output) = timed(&mut command, &empty_folder("clockmate")?)?;
+    let (seconds, output) = timed(&mut command, &empty_folder(folder)?)?;
     let tables = serde_json::Deserializer::from_slice(&output.stdout).into_iter();
     Ok(Build { seconds, tables: tables.collect::<Result<_, _>>()? })
 }
