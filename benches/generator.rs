@@ -93,7 +93,10 @@ fn build(binary: &Path, folder: &str, materials: &[Material]) -> Result<Build> {
     let mut command = Command::new(binary);
     command.args(["tables", "build", "--json", "--tables", "."]);
     command.args(materials.iter().map(Material::to_string));
-    let (seconds, output) = timed(&mut command, &empty_folder(folder)?)?;
+    let folder = empty_folder(folder)?;
+    let (seconds, output) = timed(&mut command, &folder)?;
+    // It has each table's time, and the time that was thought to be left.
+    fs::write(folder.with_extension("log"), &output.stderr)?;
     let tables = serde_json::Deserializer::from_slice(&output.stdout).into_iter();
     Ok(Build { seconds, tables: tables.collect::<Result<_, _>>()? })
 }

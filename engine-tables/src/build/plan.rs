@@ -3,10 +3,7 @@
 use std::time::Duration;
 
 use super::{costs, memory};
-use crate::{
-    Material,
-    index::{Half, Layout},
-};
+use crate::{Material, index::Half};
 
 /// The tables that a build needs, split by whether the folder has them.
 #[derive(Clone, Debug, Default)]
@@ -109,10 +106,9 @@ impl Estimate {
     /// Estimates from the men and the number of their positions.
     pub fn of(material: Material) -> Estimate {
         let halves = || Half::to_solve(material);
-        let rows = |half| Layout::new(half).rows() as u64 * half.slices().len() as u64;
         Estimate {
             material,
-            work: halves().map(rows).sum(),
+            work: halves().map(Half::rows).sum(),
             memory: memory::usual(material),
             disk: halves().map(costs::bytes).sum::<f64>() as u64,
             time: Duration::from_secs_f64(

@@ -3,10 +3,7 @@
 use std::time::Duration;
 
 use super::costs;
-use crate::{
-    Error, Material,
-    index::{Half, Layout},
-};
+use crate::{Error, Material, index::Half};
 
 /// News from a build.
 #[derive(Debug)]
@@ -56,9 +53,7 @@ pub(super) struct Gauge {
 
 impl Gauge {
     pub fn new(material: Material) -> Gauge {
-        let of = |half: Half| {
-            ((Layout::new(half).rows() * half.slices().len()) as u64, costs::seconds(half))
-        };
+        let of = |half: Half| (half.rows(), costs::seconds(half));
         Gauge { halves: Half::to_solve(material).map(of).collect(), done: 0, told: 0 }
     }
 

@@ -24,16 +24,9 @@ impl Builder {
 
         let mut own = self.plan_alone(&Vec::from_iter(kept.iter().copied()))?;
         for &table in &kept {
-            if !Material::needed_for(&[table], stays).into_iter().all(stays) {
-                for info in Info::of_promotions(table, self.rule) {
-                    if !matches!(
-                        folder::standing_of_promotions(&self.folder, info)?,
-                        Standing::Finished
-                    ) {
-                        own.promotions.push(table);
-                        break;
-                    }
-                }
+            let stands_alone = !Material::needed_for(&[table], stays).into_iter().all(stays);
+            if stands_alone && !self.has_promotions(table)? {
+                own.promotions.push(table);
             }
         }
         let unfinished: Vec<Material> = own.jobs().collect();
@@ -45,6 +38,15 @@ impl Builder {
         plan.finished =
             Vec::from_iter(BTreeSet::from_iter(plan.finished.into_iter().chain(own.finished)));
         Ok(Plan { promotions: own.promotions, to_remove: Vec::from_iter(to_remove), ..plan })
+    }
+
+    fn has_promotions(&self, table: Material) -> Result<bool> {
+        for info in Info::of_promotions(table, self.rule) {
+            if !matches!(folder::standing_of_promotions(&self.folder, info)?, Standing::Finished) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// Notes that a table was built only on the way to others, for a build that is stopped and resumed.

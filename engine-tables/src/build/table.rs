@@ -102,7 +102,7 @@ impl<'a, 'b> TableBuild<'a, 'b> {
         let material = self.info.material;
         for (number, half) in Half::to_solve(material).enumerate() {
             if number < self.state.halves.len() {
-                self.advance(Layout::new(half).rows() * half.slices().len());
+                self.advance(half.rows() as usize);
                 continue;
             }
             self.build_half(half)?;

@@ -3,7 +3,7 @@
 use borsh::{BorshDeserialize, BorshSerialize};
 use shakmaty::{Bitboard, Color, Square};
 
-use super::{Side, Symmetry, sets};
+use super::{Layout, Side, Symmetry, sets};
 use crate::{
     Material,
     material::{Force, Kind, Scope, are_facing},
@@ -132,6 +132,11 @@ impl Half {
             choose(48, ours) * choose(48 - ours, theirs)
         };
         (placements / 2.0).max(1.0)
+    }
+
+    /// Of all its slices.
+    pub fn rows(self) -> u64 {
+        Layout::new(self).rows() as u64 * self.slices().len() as u64
     }
 
     /// Every placement of the pawns, mirror images once, in ascending order.

@@ -184,21 +184,39 @@ impl<'a> Attack<'a> {
         let (mut offers, occupied) = (offers.open(), &self.tiles.occupied[..]);
         for (number, &OuterMove { ref run, symmetry, path }) in moves.iter().enumerate() {
             moves.get(number + LEAD).map(prefetch);
-            self.for_each_fall(
-                simd,
-                previous,
-                run,
-                symmetry,
-                fetched,
-                #[inline(always)]
-                |offset, loss| {
-                    let is_blocked = path.intersects(occupied[offset]);
-                    offers.offer(
-                        std::hint::select_unpredictable(is_blocked, occupied.len(), offset),
-                        loss,
-                    );
-                },
-            );
+            let (places, rows) = run.read(previous, fetched);
+            let unless_blocked = |offset: usize| {
+                let is_blocked = path.intersects(occupied[offset]);
+                std::hint::select_unpredictable(is_blocked, occupied.len(), offset)
+            };
+            let offset = |place| run.offset(place);
+            if symmetry != Symmetry::IDENTITY {
+                let unfolded = self.tiles.unfolded(symmetry);
+                let aim = |place| unless_blocked(unfolded[offset(place)] as usize);
+                offers.offer_all(
+                    places,
+                    rows,
+                    aim,
+                    #[inline(always)]
+                    |row| symmetry.unfold(row.load(simd)),
+                );
+            } else if path.any() {
+                offers.offer_all(
+                    places,
+                    rows,
+                    |place| unless_blocked(offset(place)),
+                    #[inline(always)]
+                    |row| row.load(simd),
+                );
+            } else {
+                offers.offer_all(
+                    places,
+                    rows,
+                    offset,
+                    #[inline(always)]
+                    |row| row.load(simd),
+                );
+            }
         }
     }
 
@@ -222,51 +240,23 @@ impl<'a> Attack<'a> {
                     tile,
                     #[inline(always)]
                     |run| {
-                        self.for_each_fall(
-                            simd,
-                            previous,
-                            &run,
-                            symmetry,
-                            fetched,
-                            #[inline(always)]
-                            |offset, loss| {
-                                take_back(
-                                    &rows,
-                                    offset,
-                                    outer_men | occupied[offset],
-                                    loss,
-                                    &mut offers,
-                                );
-                            },
-                        );
+                        let (places, falls) = run.read(previous, fetched);
+                        for (&place, loss) in places.iter().zip(falls) {
+                            let offset = match symmetry {
+                                Symmetry::IDENTITY => run.offset(place),
+                                _ => self.tiles.unfolded(symmetry)[run.offset(place)] as usize,
+                            };
+                            let loss = symmetry.unfold(loss.load(simd));
+                            take_back(
+                                &rows,
+                                offset,
+                                outer_men | occupied[offset],
+                                loss,
+                                &mut offers,
+                            );
+                        }
                     },
                 );
-            }
-        }
-    }
-
-    /// With its row in the tile, both as they are before the board is turned.
-    #[inline(always)]
-    fn for_each_fall<S: Simd>(
-        &self,
-        simd: S,
-        previous: &Layer,
-        run: &Run,
-        symmetry: Symmetry,
-        fetched: &mut Falls,
-        mut visit: impl FnMut(usize, u8x64<S>),
-    ) {
-        let (places, rows) = run.falls.read(run.rows.clone(), previous.spill, fetched);
-        let shift = run.shift;
-        let offsets = places.iter().map(|place| place.wrapping_add(shift) as usize);
-        if symmetry == Symmetry::IDENTITY {
-            for (offset, row) in offsets.zip(rows) {
-                visit(offset, row.load(simd));
-            }
-        } else {
-            let unfolded = self.tiles.unfolded(symmetry);
-            for (offset, row) in offsets.zip(rows) {
-                visit(unfolded[offset] as usize, symmetry.unfold(row.load(simd)));
             }
         }
     }

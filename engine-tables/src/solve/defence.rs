@@ -27,11 +27,21 @@ static UNBLOCKED: Lazy<Vec<[Row; 64]>> = Lazy::new(|| {
     Square::ALL.into_iter().map(from).collect()
 });
 
+/// A knight's moves from each square, some of them twice, so that there is no count to guess.
+static LEAPS: Lazy<[[Square; 8]; 64]> = Lazy::new(|| {
+    Square::ALL.map(|from| {
+        let targets: Vec<Square> = attacks::knight_attacks(from).into_iter().collect();
+        std::array::from_fn(|leap| targets[leap % targets.len()])
+    })
+});
+
 pub(super) struct Defence<'a> {
     frame: Frame<'a>,
     exits: &'a Exits,
     unblocked: &'static [[Row; 64]],
     sweep: Option<Sweep>,
+    /// If a knight is the loser's only piece.
+    leaps: Option<&'static [[Square; 8]; 64]>,
 }
 
 /// The men of the row at hand. Rows come in order, so its sheet seldom changes.
@@ -46,7 +56,10 @@ struct Cursor {
 
 impl<'a> Defence<'a> {
     pub fn new(frame: Frame<'a>, exits: &'a Exits) -> Defence<'a> {
-        Defence { frame, exits, unblocked: &UNBLOCKED, sweep: Sweep::of(frame.layout) }
+        let is_knight =
+            matches!(frame.layout.groups(Side::Loser), [Group { kind: Kind::Knight, men: 1, .. }]);
+        let leaps = is_knight.then_some(&*LEAPS);
+        Defence { frame, exits, unblocked: &UNBLOCKED, sweep: Sweep::of(frame.layout), leaps }
     }
 
     /// Cells where a loser's man shares a square with a winner's hold no position, so they get
@@ -209,11 +222,17 @@ impl<'a> Defence<'a> {
         if let Some(after) = ground.after_pawn_moves.get(row) {
             greatest = greatest.max(after.load(simd));
         }
+        if let Some((leaps, sheet)) = self.leaps.zip(win[row & !63..].first_chunk::<64>()) {
+            // Where it cannot go, the win is 0.
+            for to in leaps[row % 64] {
+                greatest = greatest.max(sheet[to as usize].load(simd));
+            }
+        }
         let mut lanes = greatest.max(ceiling).lanes_unlike(greatest);
         if lanes.is_empty() {
             return None;
         }
-        if layout.sheet_rows() == 1 {
+        if layout.sheet_rows() == 1 || self.leaps.is_some() {
             return Some((lanes, greatest));
         }
 

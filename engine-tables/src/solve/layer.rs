@@ -10,17 +10,18 @@ use rayon::prelude::*;
 
 use super::{
     Frame, LEAST_CHUNK_ROWS,
-    falls::{Falls, span_bits},
+    falls::{Falls, Place, span_bits},
     winner_moves::for_each_winner_move,
 };
 use crate::{
     index::{Layout, divide},
+    row::Row,
     space::Spill,
 };
 
 pub(super) struct Layer<'a> {
     chunks: &'a [Falls],
-    pub spill: &'a Spill,
+    spill: &'a Spill,
     chunk_rows: usize,
     tile_stride: usize,
     span_bits: u32,
@@ -32,7 +33,21 @@ pub(super) struct Run<'a> {
     pub falls: &'a Falls,
     pub rows: Range<usize>,
     /// Added to a row's place in the chunk, with wrapping, it gives that in the tile.
-    pub shift: u32,
+    shift: u32,
+}
+
+impl Run<'_> {
+    /// What is on disk is read into `fetched`.
+    #[inline(always)]
+    pub fn read<'b>(&'b self, layer: &Layer, fetched: &'b mut Falls) -> (&'b [Place], &'b [Row]) {
+        self.falls.read(self.rows.clone(), layer.spill, fetched)
+    }
+
+    /// A fall's row in its tile.
+    #[inline(always)]
+    pub fn offset(&self, place: Place) -> usize {
+        place.wrapping_add(self.shift) as usize
+    }
 }
 
 impl<'a> Layer<'a> {

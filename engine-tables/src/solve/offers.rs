@@ -3,6 +3,7 @@
 use fearless_simd::{prelude::*, u8x64};
 use shakmaty::Bitboard;
 
+use super::falls::Place;
 use crate::row::{Cells, Row};
 
 /// Between tiles it is blank.
@@ -51,6 +52,28 @@ impl Offers {
 }
 
 impl OpenOffers<'_> {
+    /// Several offsets are worked out before the first store: where a processor does not let loads
+    /// pass stores, as in many virtual machines, each would wait for the one before.
+    #[inline(always)]
+    pub fn offer_all<S: Simd>(
+        &mut self,
+        places: &[Place],
+        rows: &[Row],
+        offset: impl Fn(Place) -> usize,
+        loss: impl Fn(&Row) -> u8x64<S>,
+    ) {
+        let ((batches, places), (batched, rows)) = (places.as_chunks::<4>(), rows.as_chunks::<4>());
+        for (&[a, b, c, d], rows) in batches.iter().zip(batched) {
+            for (offset, row) in [offset(a), offset(b), offset(c), offset(d)].into_iter().zip(rows)
+            {
+                self.offer(offset, loss(row));
+            }
+        }
+        for (&place, row) in places.iter().zip(rows) {
+            self.offer(offset(place), loss(row));
+        }
+    }
+
     #[inline(always)]
     pub fn offer<S: Simd>(&mut self, offset: usize, loss: u8x64<S>) {
         let least = &mut self.least[slot(offset)];

@@ -97,17 +97,8 @@ impl PawnMove {
         if !possible {
             return None;
         }
-        // A plain push moves no piece, and the child knows its own pawns.
-        let is_plain =
-            self.victim.is_none() && self.becomes == Kind::Pawn && self.en_passant.is_empty();
-        let moved;
-        let after = if is_plain {
-            men
-        } else {
-            let lifted = men.without(self.mover, self.from).without(!self.mover, self.to);
-            moved = lifted.with(self.mover, self.becomes, self.to);
-            &moved
-        };
+        let lifted = men.without(self.mover, self.from).without(!self.mover, self.to);
+        let after = &lifted.with(self.mover, self.becomes, self.to);
         if let Some(promotion) = &self.open_promotion {
             return Some(promotion.lanes(after).cells(simd, !self.mover));
         }

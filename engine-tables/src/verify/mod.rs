@@ -89,17 +89,20 @@ impl Tablebase {
         };
         let all = sample.as_ref().map_or(placements.count(), |sample| sample.len() as u64);
         let done = AtomicU64::new(0);
-        let check_run = |run: u64| {
-            let run = run * RUN..all.min((run + 1) * RUN);
+        let check_run = |run: usize| {
+            let run = run as u64 * RUN..all.min((run as u64 + 1) * RUN);
             let length = run.end - run.start;
-            let position = |at| match &sample {
-                Some(sample) => placements.position(sample[at as usize]),
-                None => placements.stored_position(at),
+            let checked: Result<u64> = match &sample {
+                Some(sample) => {
+                    run.filter_map(|at| placements.position(sample[at as usize])).map(check).sum()
+                }
+                None => placements.stored_positions(run).map(check).sum(),
             };
-            let checked = run.filter_map(position).map(check).sum::<Result<u64>>()?;
+            let checked = checked?;
             progress(done.fetch_add(length, Relaxed) + length, all).map(|()| checked)
         };
-        (0..all.div_ceil(RUN)).into_par_iter().map(check_run).sum()
+        // The stored positions lie close together, so a long task may hold most of the work.
+        (0..all.div_ceil(RUN) as usize).into_par_iter().with_max_len(1 << 10).map(check_run).sum()
     }
 
     /// Returns 1, to be counted.
@@ -171,7 +174,8 @@ impl Tablebase {
         let child = position.after(mv);
         let for_mover = |reply: &Worth<BUDGETS>| reply.for_last_mover(mv.is_zeroing());
         if let Some(stored) = self.stored(&child)? {
-            return Ok(match mv.is_zeroing() {
+            // That no ladder changes above `settled` is checked at its own position.
+            return Ok(match mv.is_zeroing() || stored.settled <= LEAST_BUDGET {
                 true => for_mover(&Worth::constant(stored.fresh)),
                 false => for_mover(&Worth::stored(&stored, &child)?),
             });

@@ -1,5 +1,7 @@
 //! The legal positions of a table, found without the index.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashSet;
 use shakmaty::{Bitboard, Board, CastlingMode, Chess, Color, PositionError, Setup, Square};
 
@@ -45,16 +47,28 @@ impl Placements {
     }
 
     /// Over all placements, one position for each cell that a file stores, at least.
-    pub fn stored_position<P: Placeable>(&self, placement: u64) -> Option<P> {
-        (self.is_ordered(placement) && self.is_folded(placement))
-            .then(|| self.position(placement))?
+    pub fn stored_positions<P: Placeable>(&self, mut run: Range<u64>) -> impl Iterator<Item = P> {
+        let placements = std::iter::from_fn(move || {
+            while let Some(placement) = run.next() {
+                let last_to_fold = self.material.pawns().checked_sub(1).unwrap_or(1);
+                let unfolded = (!self.is_folded(placement)).then_some(last_to_fold);
+                let Some(man) = unfolded.into_iter().chain(self.out_of_order(placement)).min()
+                else {
+                    return Some(placement);
+                };
+                // The men after him cannot mend that.
+                run.start = (placement | ((1 << self.bits_after(man)) - 1)) + 1;
+            }
+            None
+        });
+        placements.filter_map(|placement| self.position(placement))
     }
 
-    /// Like men stand in one order.
-    fn is_ordered(&self, placement: u64) -> bool {
+    /// Like men stand in one order. This is the first who does not.
+    fn out_of_order(&self, placement: u64) -> Option<usize> {
         let square = |man| self.square(placement, man);
-        let mut pairs = self.men.windows(2).enumerate();
-        pairs.all(|(man, pair)| pair[0] != pair[1] || square(man) < square(man + 1))
+        (1..self.men.len())
+            .find(|&man| self.men[man - 1] == self.men[man] && square(man - 1) >= square(man))
     }
 
     /// The index folds by the pawns, or else by the winner. Where those are their own mirror
@@ -78,13 +92,13 @@ impl Placements {
     /// their blocks, which makes checking them several times faster.
     pub fn sample<P: Placeable>(&self, count: usize, seed: u64) -> Vec<u64> {
         const KING_SQUARES: u64 = 16;
-        let black_king = 6 * (self.men.len() - self.material.pawns() - 2);
+        let black_king = self.bits_after(self.material.pawns() + 1);
         let first_of = |placement: u64| placement & !((KING_SQUARES - 1) << black_king);
         let mut random = fastrand::Rng::with_seed(seed);
         let (mut placements, mut drawn) = (Vec::new(), FxHashSet::default());
         while placements.len() < count && (drawn.len() as u64) < self.count() / KING_SQUARES {
             let first = first_of(random.u64(..self.count()));
-            if drawn.insert(first) && self.is_ordered(first) {
+            if drawn.insert(first) && self.out_of_order(first).is_none() {
                 let beside = (0..KING_SQUARES).map(|step| first | step << black_king);
                 placements
                     .extend(beside.filter(|&placement| self.position::<P>(placement).is_some()));
@@ -99,8 +113,12 @@ impl Placements {
         1 << (6 * self.men.len())
     }
 
+    fn bits_after(&self, man: usize) -> usize {
+        6 * (self.men.len() - 1 - man)
+    }
+
     fn square(&self, placement: u64, man: usize) -> Square {
-        Square::new((placement >> (6 * (self.men.len() - 1 - man))) as u32 % 64)
+        Square::new((placement >> self.bits_after(man)) as u32 % 64)
     }
 
     pub fn position<P: Placeable>(&self, placement: u64) -> Option<P> {
@@ -113,5 +131,24 @@ impl Placements {
         let is_held = board.occupied().count() == self.men.len()
             && Scope::of(&board).and_wider().any(|scope| scope == self.material.scope());
         is_held.then(|| P::place(board, commoners, self.turn))?
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn skipping_placements_loses_no_stored_position() {
+        for name in ["KRRvK", "KPPvK", "KPvKP"] {
+            let placements = Placements::new(name.parse().unwrap(), Color::White);
+            let run = 9 << 18..(10 << 18) + 5_000;
+            let is_kept =
+                |&at: &u64| placements.is_folded(at) && placements.out_of_order(at).is_none();
+            let one_by_one: Vec<Chess> =
+                run.clone().filter(is_kept).filter_map(|at| placements.position(at)).collect();
+            assert!(one_by_one.len() > 10_000, "{name}");
+            assert!(placements.stored_positions::<Chess>(run).eq(one_by_one), "{name}");
+        }
     }
 }
