@@ -100,9 +100,9 @@ enum Command {
     Train(train::Arguments),
     /// Fit the hand-written evaluation's weights to such games
     Tune(tune::Arguments),
-    /// Print the search's parameters as OpenBench's SPSA input
+    /// Tune the search's numbers by games, or print them as OpenBench's SPSA input
     #[cfg(feature = "spsa")]
-    Spsa,
+    Spsa(spsa::Arguments),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
     /// Write the man pages to a folder
@@ -155,7 +155,7 @@ fn carry_out(Cli { command, shared }: Cli) -> Result<()> {
         Some(Command::Train(arguments)) => train::run(&arguments, &shared),
         Some(Command::Tune(arguments)) => tune::run(&arguments, &shared),
         #[cfg(feature = "spsa")]
-        Some(Command::Spsa) => spsa::run(),
+        Some(Command::Spsa(arguments)) => spsa::run(&arguments, &shared),
         Some(Command::Completions { shell }) => manual::print_completions(shell, Cli::command()),
         Some(Command::Manual { folder }) => manual::write_pages(&folder, Cli::command()),
     }

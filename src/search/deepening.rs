@@ -13,6 +13,7 @@ use super::{
     root::RootMove,
     score::{Bound, Score},
     table_root::Shortlist,
+    vote::Ballot,
     worker::Worker,
 };
 use crate::board::{Move, Position};
@@ -56,13 +57,15 @@ impl Trend {
 }
 
 impl Worker<'_> {
-    /// A helper searches the same root until it is dismissed. Only its TT entries count.
-    pub fn assist(&mut self, position: &Chess, moves: &[shakmaty::Move]) {
+    /// A helper searches the same root until it is dismissed. `None` if no iteration ended.
+    pub fn assist(&mut self, position: &Chess, moves: &[shakmaty::Move]) -> Option<Ballot> {
         let root = Node::root(Position::of(position));
         let mut root_moves = self.root_moves(&root, moves);
-        let _ = (1..=MAX_DEPTH).try_for_each(|depth| {
-            self.aspiration_search(&root, &mut root_moves, depth, &mut |_, _| {})
-        });
+        let ends = |&depth: &Depth| {
+            self.aspiration_search(&root, &mut root_moves, depth, &mut |_, _| {}).is_ok()
+        };
+        let depth = (1..=MAX_DEPTH).take_while(ends).last()?;
+        Some(Ballot { depth, best: root_moves.swap_remove(0) })
     }
 
     /// Returns the best of `moves`.
@@ -71,7 +74,7 @@ impl Worker<'_> {
         request: &Request,
         moves: &[shakmaty::Move],
         listener: &mut dyn FnMut(Milestone),
-    ) -> RootMove {
+    ) -> Ballot {
         let (limits, position) = (request.limits, request.game.position());
         let root = Node::root(Position::of(position));
         let wanted = request.variations.clamp(1, moves.len());
@@ -129,7 +132,7 @@ impl Worker<'_> {
             // The first iteration always ends, so that there is a move worth playing.
             self.node_limit = node_limit;
         }
-        root_moves.swap_remove(0)
+        Ballot { depth: completed, best: root_moves.swap_remove(0) }
     }
 
     pub fn report(

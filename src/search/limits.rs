@@ -27,6 +27,17 @@ pub struct Limits {
     pub ponder: bool,
 }
 
+impl Limits {
+    /// No iteration begins after so many nodes, and one that runs far past them is cut off.
+    pub fn about(nodes: u64) -> Limits {
+        Limits {
+            soft_nodes: Some(nodes),
+            nodes: Some(nodes.saturating_mul(20)),
+            ..Limits::default()
+        }
+    }
+}
+
 /// The mover's time.
 #[derive(Clone, Copy, Debug)]
 pub struct GameClock {

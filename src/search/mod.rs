@@ -1,6 +1,6 @@
 //! Chooses a move: by the tables where they decide, and else by alpha-beta.
 //!
-//! [`searcher`] starts the threads, [`deepening`] and [`root`] drive each of them, and
+//! [`searcher`] sets the threads to work, [`deepening`] and [`root`] drive each of them, and
 //! [`alpha_beta`] is one node from top to bottom.
 
 mod alpha_beta;
@@ -8,6 +8,7 @@ pub mod bench;
 mod deepening;
 mod extensions;
 mod handicap;
+mod helpers;
 mod history;
 mod history_updates;
 mod limits;
@@ -28,6 +29,7 @@ mod syzygy_files;
 mod table_root;
 mod tt;
 mod tunable;
+mod vote;
 mod worker;
 
 #[cfg(feature = "spsa")]

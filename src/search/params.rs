@@ -173,6 +173,9 @@ tunables! {
     /// Without DTZ files, a win that resets the clock is preferred from this clock on.
     wdl_pressing_clock = 30, 0..=60, 3;
 
+    /// A thread's vote is its depth, times this and its lead over the lowest score.
+    vote_base = 20, 2..=80, 4;
+
     /// The moves that the remaining time is shared among when the control does not say.
     time_moves_to_go = 20, 10..=45, 2;
     time_increment_percent = 75, 30..=100, 4;

@@ -19,6 +19,14 @@ pub struct Request<'a> {
     pub style: Style<'a>,
 }
 
+impl Request<'_> {
+    /// Helpers search one line, and heed no limit but the time.
+    pub(super) fn wants_a_vote(&self) -> bool {
+        let Limits { depth, mate, .. } = self.limits;
+        self.variations <= 1 && depth.or(*mate).is_none() && self.style.handicap.is_none()
+    }
+}
+
 /// How to play. The default is full strength.
 #[derive(Clone, Copy, Default)]
 pub struct Style<'a> {

@@ -79,6 +79,10 @@ impl Score {
         self.0.abs() >= SLOWEST_WIN
     }
 
+    pub fn is_won(self) -> bool {
+        self.0 >= SLOWEST_WIN
+    }
+
     pub fn is_lost(self) -> bool {
         self.0 <= -SLOWEST_WIN
     }

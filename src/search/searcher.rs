@@ -3,7 +3,6 @@
 use std::{
     io,
     sync::{Arc, atomic::Ordering::Relaxed},
-    thread,
 };
 
 use rustc_hash::FxHashSet;
@@ -11,6 +10,7 @@ use shakmaty::Position;
 
 use super::{
     deepening::Milestone,
+    helpers::Helpers,
     limits::Timer,
     probing::{Library, Prober},
     report::{Event, Pv, Report},
@@ -18,6 +18,7 @@ use super::{
     score::{Bound, Score},
     table_root::{self, Verdict},
     tt::TranspositionTable,
+    vote::{self, Ballot},
     worker::{Memory, SharedState, Worker},
 };
 use crate::{board::Move, system::machine};
@@ -29,9 +30,9 @@ pub const STACK_BYTES: usize = 16 << 20;
 pub struct Searcher {
     tt: TranspositionTable,
     library: Arc<Library>,
-    /// The calling thread's, and then one for each helper.
+    /// The calling thread's.
     memory: Memory,
-    helpers: Vec<Memory>,
+    helpers: Helpers,
     threads: usize,
     cores: usize,
     told: FxHashSet<String>,
@@ -50,7 +51,7 @@ impl Searcher {
             tt: TranspositionTable::new(megabytes),
             library,
             memory: Memory::default(),
-            helpers: Vec::new(),
+            helpers: Helpers::default(),
             threads: 1,
             cores: 1,
             told: FxHashSet::default(),
@@ -64,7 +65,7 @@ impl Searcher {
 
     pub fn set_threads(&mut self, threads: usize) {
         (self.threads, self.cores) = (threads.max(1), machine::cores() as usize);
-        self.helpers.resize_with(self.threads.min(self.cores) - 1, Memory::default);
+        self.helpers.resize(self.threads.min(self.cores) - 1);
     }
 
     pub fn library(&self) -> &Arc<Library> {
@@ -80,8 +81,9 @@ impl Searcher {
     /// Forgets all that earlier searches learnt.
     pub fn clear(&mut self) {
         self.tt.clear();
-        self.helpers.truncate(self.cores - 1);
-        self.helpers.iter_mut().chain([&mut self.memory]).for_each(|memory| memory.history.clear());
+        self.helpers.resize(self.helpers.count().min(self.cores - 1));
+        self.helpers.clear();
+        self.memory.history.clear();
     }
 
     /// For self-play, whose searches are so short that reports would weigh on them. It takes one
@@ -96,7 +98,7 @@ impl Searcher {
             (Timer::new(request.limits, request.signals), &SharedState::default());
         let prober = Prober::new(&self.library);
         let mut worker = Worker::new(&self.tt, &mut self.memory, prober, shared, request, timer);
-        let best = worker.deepen(request, &moves, &mut |_| {});
+        let best = worker.deepen(request, &moves, &mut |_| {}).best;
         Some((moves.into_iter().find(|&mv| Move::of(mv) == best.pv[0])?, best.score))
     }
 
@@ -134,26 +136,21 @@ impl Searcher {
 
         // Threads beyond the cores wait for their turn, and the move would wait with them.
         let wanted = if timer.is_timed() { *cores.min(threads) } else { *threads } - 1;
-        helpers.resize_with(wanted.max(helpers.len()), Memory::default);
+        helpers.resize(wanted.max(helpers.count()));
 
         // Lazy SMP: every thread searches the same root, and they meet in the transposition table.
         let shared = &SharedState::default();
-        thread::scope(|scope| {
-            let start = |memory| {
-                let mut prober = prober.clone();
-                prober.hits = 0;
-                let assist = move || {
-                    let mut helper = Worker::new(tt, memory, prober, shared, request, timer);
-                    helper.assist(position, &shortlist.moves);
-                    helper.prober.troubles
-                };
-                // If the system has no thread to give, the others carry on.
-                thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, assist).ok()
-            };
-            let helpers: Vec<_> = helpers[..wanted].iter_mut().filter_map(start).collect();
-            let mut leader = Worker::new(tt, memory, prober, shared, request, timer);
-            let mut report = Report::default();
-            leader.deepen(request, &shortlist.moves, &mut |milestone| match milestone {
+        let mut helpers_prober = prober.clone();
+        helpers_prober.hits = 0;
+        let assist = |memory: &mut Memory| {
+            let mut helper =
+                Worker::new(tt, memory, helpers_prober.clone(), shared, request, timer);
+            (helper.assist(position, &shortlist.moves), helper.prober.troubles)
+        };
+        let mut leader = Worker::new(tt, memory, prober, shared, request, timer);
+        let mut report = Report::default();
+        let (own, found) = helpers.work_beside(wanted, assist, || {
+            let own = leader.deepen(request, &shortlist.moves, &mut |milestone| match milestone {
                 Milestone::Move(current) => {
                     tell(Some(Event::CurrentMove(current)), &mut Vec::new())
                 }
@@ -163,14 +160,18 @@ impl Searcher {
                 }
             });
             shared.is_dismissed.store(true, Relaxed);
-            for helper in helpers {
-                tell(
-                    None,
-                    &mut helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-                );
-            }
-            report
-        })
+            own
+        });
+        let (ballots, troubles): (Vec<_>, Vec<_>) = found.into_iter().unzip();
+        tell(None, &mut troubles.concat());
+
+        let ballots: Vec<Ballot> = ballots.into_iter().flatten().collect();
+        if let Some(winner) = vote::overruling(&own, &ballots).filter(|_| request.wants_a_vote()) {
+            let depth = winner.depth.max(own.depth);
+            report = leader.report(request, depth, &mut [winner.best.clone()], shortlist);
+            tell(Some(Event::Progress(&report)), &mut leader.prober.troubles);
+        }
+        report
     }
 }
 

@@ -1,4 +1,4 @@
-//! Self-play, and the training of both evaluations on its games.
+//! Self-play, the training of both evaluations on its games, and the tuning of the search.
 
 mod archive;
 pub mod nnue;
@@ -6,6 +6,8 @@ mod openings;
 mod outcome_fitting;
 mod pool;
 mod self_play;
+#[cfg(any(test, feature = "spsa"))]
+pub mod spsa;
 pub mod texel;
 
 pub use self::{archive::ArchiveWriter, openings::Openings, pool::SelfPlay, self_play::Player};

@@ -47,11 +47,7 @@ impl<'a> Player<'a> {
 
     /// The best move and its score for the mover.
     pub fn think(&mut self, game: &Game) -> Option<(Move, Centipawns)> {
-        let limits = &Limits {
-            soft_nodes: Some(self.nodes),
-            nodes: Some(self.nodes.saturating_mul(20)),
-            ..Limits::default()
-        };
+        let limits = &Limits::about(self.nodes);
         let (signals, style) =
             (&Signals::new(), Style { evaluation: self.evaluation, ..Style::default() });
         let request = Request { game, moves: &[], variations: 1, limits, signals, style };
@@ -111,12 +107,12 @@ impl<'a> Player<'a> {
     }
 }
 
-fn for_white(position: &Chess, score: Centipawns) -> i16 {
+pub(super) fn for_white(position: &Chess, score: Centipawns) -> i16 {
     position.turn().fold_wb(score, -score) as i16
 }
 
 /// The winner, or `Some(None)` for a draw.
-fn agreed_result(moves: &[(Move, i16)], may_resign: bool) -> Option<Option<Color>> {
+pub(super) fn agreed_result(moves: &[(Move, i16)], may_resign: bool) -> Option<Option<Color>> {
     let has_stayed = |plies: usize, holds: &dyn Fn(i16) -> bool| {
         moves.iter().rev().take_while(|&&(_, score)| holds(score)).nth(plies - 1).is_some()
     };

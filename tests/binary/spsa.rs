@@ -1,6 +1,8 @@
 //! The search's parameters as options: `cargo test --features spsa spsa`.
 
-use crate::{client::Client, runner::run};
+use std::{fs, process::Stdio, thread, time::Duration};
+
+use crate::{client::Client, clockmate, runner::run};
 
 #[test]
 fn each_line_of_the_input_is_an_option_and_any_values_still_find_a_mate() {
@@ -34,4 +36,41 @@ fn each_line_of_the_input_is_an_option_and_any_values_still_find_a_mate() {
     assert!(counts.first() == counts.last() && counts[0] != counts[1], "{counts:?}");
     let refused = client.ask("setoption name rfp_margin value 151\ngo depth 1");
     assert!(refused.messages()[0].contains("from 25 to 150"));
+}
+
+#[test]
+fn a_run_that_is_killed_goes_on_to_the_same_values() {
+    let folder = tempfile::tempdir().unwrap();
+    let [whole, cut] = ["whole", "cut"].map(|name| folder.path().join(name).display().to_string());
+    let line = |file, pairs| {
+        [
+            "spsa",
+            file,
+            "--pairs",
+            pairs,
+            "--nodes=100",
+            "--threads=1",
+            "--only=rfp_margin",
+            "--json",
+        ]
+    };
+    let margin = run(&line(&whole, "40")).objects().remove(0);
+    let moved = |margin: &serde_json::Value| {
+        margin["value"].as_f64().unwrap() - margin["default"].as_f64().unwrap()
+    };
+    assert!(margin["name"] == "rfp_margin" && moved(&margin).abs() > 1e-3, "{margin}");
+
+    let mut stopped = clockmate().args(line(&cut, "40")).stderr(Stdio::null()).spawn().unwrap();
+    while fs::read_to_string(&cut).ok().is_none_or(|saved| saved.contains("\"played\":0,")) {
+        thread::sleep(Duration::from_millis(1));
+    }
+    stopped.kill().and_then(|()| stopped.wait()).unwrap();
+    let resumed = run(&line(&cut, "40"));
+    assert!(!resumed.errors.contains("(0 are played"), "{}", resumed.errors);
+    assert!((moved(&resumed.objects()[0]) - moved(&margin)).abs() < 1e-9);
+
+    assert!(run(&line(&cut, "41")).errors.contains("other settings"));
+    fs::write(&cut, "notes").unwrap();
+    assert!(run(&line(&cut, "40")).errors.contains("not a file that `clockmate spsa` wrote"));
+    assert_eq!(fs::read_to_string(&cut).unwrap(), "notes");
 }
