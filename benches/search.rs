@@ -22,18 +22,24 @@ struct Arguments {
     /// Count the `bm #N` mates found in a million nodes each, and the false ones
     #[arg(long, value_name = "EPD", conflicts_with = "tactics")]
     mates: Option<PathBuf>,
+    /// Count the `bm #N` mates that `go mate N` finds in a second each, and the false ones
+    #[arg(long, value_name = "EPD", conflicts_with_all = ["tactics", "mates"])]
+    problems: Option<PathBuf>,
     /// Cargo adds this.
     #[arg(long, hide = true)]
     bench: bool,
 }
 
 fn main() -> Result<()> {
-    let Arguments { peers, tactics, mates, .. } = Arguments::parse();
+    let Arguments { peers, tactics, mates, problems, .. } = Arguments::parse();
     for binary in [PathBuf::from(env!("CARGO_BIN_EXE_clockmate"))].iter().chain(&peers) {
         let mut engine = Engine::start(binary)?;
-        let result = match (&tactics, &mates) {
-            (Some(suite), _) => solve_tactics(&mut engine, suite)?,
-            (_, Some(suite)) => find_mates(&mut engine, suite)?,
+        let result = match (&tactics, &mates, &problems) {
+            (Some(suite), ..) => solve_tactics(&mut engine, suite)?,
+            (_, Some(suite), _) => find_mates(&mut engine, suite, |_| "nodes 1000000".to_owned())?,
+            (.., Some(suite)) => {
+                find_mates(&mut engine, suite, |n| format!("mate {} movetime 1000", n.abs()))?
+            }
             _ => measure_speed(&mut engine)?,
         };
         println!("{:<20}{result}", binary.file_name().unwrap_or_default().display());
@@ -72,11 +78,11 @@ fn solve_tactics(engine: &mut Engine, suite: &Path) -> Result<String> {
 }
 
 /// A mate is false if it is for the other side, or faster than the fastest known.
-fn find_mates(engine: &mut Engine, suite: &Path) -> Result<String> {
+fn find_mates(engine: &mut Engine, suite: &Path, limit: fn(i64) -> String) -> Result<String> {
     let (cases, mut found, mut fastest, mut wrong) = (cases(suite)?, 0, 0, 0);
     for (epd, best) in &cases {
         let known: i64 = best.trim().trim_start_matches('#').parse()?;
-        let mates = engine.ask(&format!("{epd} 0 1"), "nodes 1000000")?.mates;
+        let mates = engine.ask(&format!("{epd} 0 1"), &limit(known))?.mates;
         found += usize::from(!mates.is_empty());
         fastest += usize::from(mates.last() == Some(&known));
         if mates.iter().any(|mate| mate.signum() != known.signum() || mate.abs() < known.abs()) {

@@ -51,8 +51,7 @@ impl Position {
 
     /// Whether the enemy king would have no empty square to flee to from this check.
     pub fn leaves_no_flight(&self, mv: Move) -> bool {
-        let mut child = self.clone();
-        child.make(mv);
+        let child = self.after(mv);
         let king = child.king(child.turn);
         let is_guarded = |square| child.is_attacked(square, child.occupied().without(king));
         (attacks::king_attacks(king) & !child.occupied()).into_iter().all(is_guarded)

@@ -67,7 +67,12 @@ impl Position {
     }
 
     pub fn is_checkmate(&self) -> bool {
-        self.is_check() && self.legal_moves().is_empty()
+        // Most checks leave the king a square, and that is quickly seen.
+        let king = self.king(self.turn);
+        let mut steps = (attacks::king_attacks(king) & !self.by_color(self.turn)).into_iter();
+        self.is_check()
+            && steps.all(|to| self.is_attacked(to, self.occupied().without(king)))
+            && self.legal_moves().is_empty()
     }
 
     #[inline(always)]

@@ -55,6 +55,13 @@ impl Position {
         change
     }
 
+    #[inline(always)]
+    pub fn after(&self, mv: Move) -> Position {
+        let mut child = self.clone();
+        child.make(mv);
+        child
+    }
+
     /// Gives the move away. The mover must not be in check.
     pub fn pass(&mut self) {
         self.clock = self.clock.saturating_add(1);

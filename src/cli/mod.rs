@@ -25,6 +25,7 @@ mod tables;
 mod text_file;
 mod train;
 mod tune;
+mod tune_mates;
 
 use std::{
     env,
@@ -100,6 +101,8 @@ enum Command {
     Train(train::Arguments),
     /// Fit the hand-written evaluation's weights to such games
     Tune(tune::Arguments),
+    /// Teach the mate search which moves to try first, from problems
+    TuneMates(tune_mates::Arguments),
     /// Tune the search's numbers by games, or print them as OpenBench's SPSA input
     #[cfg(feature = "spsa")]
     Spsa(spsa::Arguments),
@@ -154,6 +157,7 @@ fn carry_out(Cli { command, shared }: Cli) -> Result<()> {
         Some(Command::Selfplay(arguments)) => selfplay::run(&arguments, &shared),
         Some(Command::Train(arguments)) => train::run(&arguments, &shared),
         Some(Command::Tune(arguments)) => tune::run(&arguments, &shared),
+        Some(Command::TuneMates(arguments)) => tune_mates::run(&arguments, &shared),
         #[cfg(feature = "spsa")]
         Some(Command::Spsa(arguments)) => spsa::run(&arguments, &shared),
         Some(Command::Completions { shell }) => manual::print_completions(shell, Cli::command()),

@@ -57,11 +57,17 @@ pub fn lines(path: &Path, mut visit: impl FnMut(Line) -> Result<()>) -> Result<(
 
 /// All of a book's, or the first fault.
 pub fn positions(path: &Path) -> Result<Vec<Chess>> {
+    parse_positions(path, |position, _| Ok(position))
+}
+
+/// The same, with what `parse` makes of each position and its line.
+pub fn parse_positions<T>(path: &Path, parse: impl Fn(Chess, &str) -> Result<T>) -> Result<Vec<T>> {
     let mut positions = Vec::new();
     lines(path, |line| {
         let place = || format!("{}, line {}", path.display(), line.number);
         ensure!(!line.is_too_long, "{}: longer than {LONGEST_LINE} bytes", place());
-        positions.push(fen::parse(&line.text).with_context(place)?);
+        let position = fen::parse(&line.text).with_context(place)?;
+        positions.push(parse(position, &line.text).with_context(place)?);
         Ok(())
     })?;
     ensure!(!positions.is_empty(), "{} holds no position", path.display());

@@ -75,8 +75,7 @@ impl Worker<'_> {
             query.depth = (query.depth + reductions::hindsight(parent.reduction, gain)).max(1);
         }
 
-        let may_prune = !self.is_exhaustive
-            && !query.is_pv_node()
+        let may_prune = !query.is_pv_node()
             && !query.beta.is_decided()
             && !pruning::risks_zugzwang(&node.pos, &self.stack[ply].threats);
         if let Some(estimate) = info.estimate().filter(|_| may_prune) {
@@ -95,9 +94,7 @@ impl Worker<'_> {
         }
 
         // 11. Internal iterative reduction.
-        if !self.is_exhaustive {
-            query.depth -= reductions::iir(&query, &info);
-        }
+        query.depth -= reductions::iir(&query, &info);
 
         self.search_moves(node, query, &info)
     }
@@ -108,7 +105,7 @@ impl Worker<'_> {
         let mut failures = ArrayVec::<Move, MAX_MALUS_MOVES>::new();
 
         // King and pawns have few moves, and one step can turn a loss into a known draw.
-        let is_selective = !self.is_exhaustive && pos.pieces(pos.turn).any();
+        let is_selective = pos.pieces(pos.turn).any();
         // Until a move avoids a loss none is pruned, so that a mate is a proof.
         let may_prune = |best_score: Score| !best_score.is_lost() && is_selective;
 
@@ -205,7 +202,7 @@ impl Worker<'_> {
     ) -> Searched {
         let Query { alpha, beta, is_cut_node, .. } = query;
         let mut depth = query.depth - 1;
-        if let Some(reduction) = reduction.map(|plies| if self.is_exhaustive { 0 } else { plies }) {
+        if let Some(reduction) = reduction {
             let reduced = (depth - reduction).max(1).min(depth);
             let is_reduced = reduced < depth;
             let first = Query::null_window(-alpha, reduced, is_reduced || !is_cut_node);
@@ -293,7 +290,6 @@ impl Worker<'_> {
         info: &NodeInfo,
     ) -> Result<Singular, Aborted> {
         if mv == info.tt_move
-            && !self.is_exhaustive
             && let Some(test) = extensions::singular_test(node.ply, self.root_depth, query, info)
         {
             let without = NodeInfo { excluded: mv, tt_move: Move::NONE, ..*info };

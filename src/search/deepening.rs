@@ -14,7 +14,7 @@ use super::{
     score::{Bound, Score},
     table_root::Shortlist,
     vote::Ballot,
-    worker::Worker,
+    worker::{Aborted, Worker},
 };
 use crate::board::{Move, Position};
 
@@ -79,60 +79,57 @@ impl Worker<'_> {
         let root = Node::root(Position::of(position));
         let wanted = request.variations.clamp(1, moves.len());
         let mut root_moves = self.root_moves(&root, moves);
-        let mate_depth = limits.mate.map(|moves| 2 * moves.min(MAX_DEPTH as u32) as Depth - 1);
-        let proof_depth = mate_depth.map(|depth| depth + mate_search_slack() + 1);
-        let depth_limit = limits.depth.map(|depth| depth.min(MAX_DEPTH as u32) as Depth);
-        let last_depth =
-            depth_limit.into_iter().chain(proof_depth).fold(MAX_DEPTH, Depth::min).max(1);
-        let node_limits = limits.nodes.into_iter().chain(request.style.handicap.map(|h| h.nodes));
-        let node_limit = node_limits.min().unwrap_or(u64::MAX);
 
         let mut completed = 1;
         let mut trend = Trend { best: Move::NONE, score: -Score::INFINITY, unchanged: 0 };
-        for depth in 1..=last_depth {
-            self.is_exhaustive = Some(depth) == proof_depth;
-            let searched = mate_depth.filter(|_| self.is_exhaustive).unwrap_or(depth);
-            // Lines of different depths must not be mixed.
-            let before = (wanted > 1).then(|| root_moves.clone());
-            let finished = (0..wanted).try_for_each(|rank| {
-                let timer = self.timer;
-                self.aspiration_search(
-                    &root,
-                    &mut root_moves[rank..],
-                    searched,
-                    &mut |mv, tried| {
-                        if timer.elapsed() >= QUIET_TIME
-                            && let Some(&mv) = moves.iter().find(|&&legal| Move::of(legal) == mv)
-                        {
-                            let (depth, number) = (depth as u32, rank + tried + 1);
-                            listener(Milestone::Move(CurrentMove { depth, mv, number }));
-                        }
-                    },
-                )
-            });
+        for depth in 1..=request.last_depth() {
+            let finished = self.iterate(&root, &mut root_moves, wanted, depth, moves, listener);
             if finished.is_ok() {
                 completed = depth;
-                root_moves[..wanted].sort_by_key(|root_move| Reverse(root_move.score));
-                root_moves[wanted..].sort_by_key(|root_move| Reverse(root_move.nodes));
-            } else if let Some(before) = before {
-                root_moves = before;
             }
-
             listener(Milestone::Iteration(self, completed, &mut root_moves[..wanted]));
 
-            let mate = root_moves[0].score.moves_to_mate().filter(|&moves| moves > 0);
-            let has_mate =
-                mate.zip(limits.mate).is_some_and(|(found, asked)| found as u32 <= asked);
             let is_forced = root_moves.len() == 1 && self.timer.is_on_game_clock();
             let is_spent = limits.soft_nodes.is_some_and(|nodes| self.all_nodes() >= nodes)
                 || self.timer.has_used(trend.patience(&root_moves[0], self.nodes));
-            if finished.is_err() || has_mate || is_forced || is_spent {
+            if finished.is_err() || is_forced || is_spent {
                 break;
             }
             // The first iteration always ends, so that there is a move worth playing.
-            self.node_limit = node_limit;
+            self.node_limit = request.node_limit();
         }
         Ballot { depth: completed, best: root_moves.swap_remove(0) }
+    }
+
+    /// Brings the `wanted` best moves to the front.
+    pub fn iterate(
+        &mut self,
+        root: &Node,
+        root_moves: &mut Vec<RootMove>,
+        wanted: usize,
+        depth: Depth,
+        moves: &[shakmaty::Move],
+        listener: &mut dyn FnMut(Milestone),
+    ) -> Result<(), Aborted> {
+        // Lines of different depths must not be mixed.
+        let (before, timer) = ((wanted > 1).then(|| root_moves.clone()), self.timer);
+        let finished = (0..wanted).try_for_each(|rank| {
+            self.aspiration_search(root, &mut root_moves[rank..], depth, &mut |mv, tried| {
+                if timer.elapsed() >= QUIET_TIME
+                    && let Some(&mv) = moves.iter().find(|&&legal| Move::of(legal) == mv)
+                {
+                    let (depth, number) = (depth as u32, rank + tried + 1);
+                    listener(Milestone::Move(CurrentMove { depth, mv, number }));
+                }
+            })
+        });
+        if finished.is_ok() {
+            root_moves[..wanted].sort_by_key(|root_move| Reverse(root_move.score));
+            root_moves[wanted..].sort_by_key(|root_move| Reverse(root_move.nodes));
+        } else if let Some(before) = before {
+            *root_moves = before;
+        }
+        finished
     }
 
     pub fn report(
@@ -163,7 +160,9 @@ impl Worker<'_> {
             variations.push(variation.claiming_no_more_than_its_line());
         }
         let spare = request.variations.saturating_sub(searched.len());
-        variations.extend(shortlist.others.iter().take(spare).cloned());
+        // The mate search also tries moves that are not on the shortlist.
+        let is_new = |other: &&Pv| searched.iter().all(|it| it.pv[0] != Move::of(other.moves[0]));
+        variations.extend(shortlist.others.iter().filter(is_new).take(spare).cloned());
         Report {
             depth: depth as u32,
             selective_depth: self.deepest.max(1) as u32,
@@ -172,6 +171,7 @@ impl Worker<'_> {
             hash_permille: self.tt.permille_full(),
             elapsed: self.timer.elapsed(),
             is_draw_sure: is_drawn || Clock::of(root) >= Clock::FIFTY_MOVES,
+            lists_every_mate: false,
             variations,
         }
     }

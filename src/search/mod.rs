@@ -1,7 +1,7 @@
 //! Chooses a move: by the tables where they decide, and else by alpha-beta.
 //!
 //! [`searcher`] sets the threads to work, [`deepening`] and [`root`] drive each of them, and
-//! [`alpha_beta`] is one node from top to bottom.
+//! [`alpha_beta`] is one node from top to bottom. [`mate`] is a search of its own, for `go mate`.
 
 mod alpha_beta;
 pub mod bench;
@@ -12,6 +12,7 @@ mod helpers;
 mod history;
 mod history_updates;
 mod limits;
+pub mod mate;
 mod node;
 pub mod params;
 mod picker;

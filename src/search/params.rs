@@ -168,8 +168,6 @@ tunables! {
     /// Such a draw is worth what follows over this, and at most the next number.
     unclaimed_draw_divisor = 64, 16..=128, 6;
     unclaimed_draw_max = 30, 5..=60, 3;
-    /// `go mate` tries so many plies beyond the mate's length with pruning, and then one pass without.
-    mate_search_slack = 6, 0..=12, 1;
     /// Without DTZ files, a win that resets the clock is preferred from this clock on.
     wdl_pressing_clock = 30, 0..=60, 3;
 

@@ -43,6 +43,8 @@ pub struct Report {
     pub elapsed: Duration,
     /// Whether a score of 0 is certain, by the rules or the tables.
     pub is_draw_sure: bool,
+    /// After `go mate`: it is proven that no other move mates in time.
+    pub lists_every_mate: bool,
     /// Best first. When the game is over there is one, with no moves.
     pub variations: Vec<Pv>,
 }
@@ -90,6 +92,10 @@ impl Report {
             hash_permille: tt.permille_full(),
             elapsed: timer.elapsed(),
             is_draw_sure: true,
+            lists_every_mate: request.limits.mate.is_some()
+                && variations.last().is_some_and(|last| {
+                    last.bound == Bound::Exact && !request.is_mate_in_time(last.score)
+                }),
             variations,
         }
     }

@@ -1,10 +1,12 @@
 //! What a search is asked.
 
-use shakmaty::Move;
+use shakmaty::{Move, Position};
 
 use super::{
     handicap::Handicap,
     limits::{Limits, Signals},
+    params::{Depth, MAX_DEPTH},
+    score::Score,
 };
 use crate::{board::Game, eval::Evaluation};
 
@@ -20,10 +22,29 @@ pub struct Request<'a> {
 }
 
 impl Request<'_> {
+    pub(super) fn allowed_moves(&self) -> Vec<Move> {
+        let legal = self.game.position().legal_moves().into_iter();
+        legal.filter(|mv| self.moves.is_empty() || self.moves.contains(mv)).collect()
+    }
+
+    pub(super) fn last_depth(&self) -> Depth {
+        self.limits.depth.unwrap_or(u32::MAX).clamp(1, MAX_DEPTH as u32) as Depth
+    }
+
+    pub(super) fn node_limit(&self) -> u64 {
+        let handicap = self.style.handicap.map(|handicap| handicap.nodes);
+        self.limits.nodes.into_iter().chain(handicap).min().unwrap_or(u64::MAX)
+    }
+
+    /// Whether it is what `go mate` asks for.
+    pub fn is_mate_in_time(&self, score: Score) -> bool {
+        let lengths = score.moves_to_mate().zip(self.limits.mate);
+        lengths.is_some_and(|(found, asked)| found > 0 && found as u32 <= asked)
+    }
+
     /// Helpers search one line, and heed no limit but the time.
     pub(super) fn wants_a_vote(&self) -> bool {
-        let Limits { depth, mate, .. } = self.limits;
-        self.variations <= 1 && depth.or(*mate).is_none() && self.style.handicap.is_none()
+        self.variations <= 1 && self.limits.depth.is_none() && self.style.handicap.is_none()
     }
 }
 

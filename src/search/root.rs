@@ -50,7 +50,7 @@ impl Worker<'_> {
         let mut width =
             aspiration_base() + expected.to_centipawns().abs() / aspiration_score_divisor();
         let mut query = Query::between(-Score::INFINITY, Score::INFINITY, depth);
-        if depth >= aspiration_min_depth() && !expected.is_decided() && !self.is_exhaustive {
+        if depth >= aspiration_min_depth() && !expected.is_decided() {
             (query.alpha, query.beta) = (expected - width, expected + width);
         }
         loop {

@@ -11,10 +11,11 @@ use shakmaty::Position;
 use super::{
     deepening::Milestone,
     helpers::Helpers,
-    limits::Timer,
+    limits::{Limits, Signals, Timer},
+    mate::{Example, Policy, Problem},
     probing::{Library, Prober},
     report::{Event, Pv, Report},
-    request::Request,
+    request::{Request, Style},
     score::{Bound, Score},
     table_root::{self, Verdict},
     tt::TranspositionTable,
@@ -102,6 +103,24 @@ impl Searcher {
         Some((moves.into_iter().find(|&mv| Move::of(mv) == best.pv[0])?, best.score))
     }
 
+    /// For the training of a mate policy. `None` if so many nodes do not solve the problem.
+    pub fn study(
+        &mut self,
+        problem: &Problem,
+        policy: &Policy,
+        nodes: u64,
+    ) -> Option<Vec<Example>> {
+        self.tt.clear();
+        let (limits, signals, style) = (&Limits::default(), &Signals::new(), Style::default());
+        let request =
+            &Request { game: &problem.game, moves: &[], variations: 1, limits, signals, style };
+        let (timer, shared) = (Timer::new(limits, signals), &SharedState::default());
+        let prober = Prober::new(&self.library);
+        let mut worker = Worker::new(&self.tt, &mut self.memory, prober, shared, request, timer);
+        worker.node_limit = nodes;
+        worker.study(problem, policy)
+    }
+
     /// Returns the last report that it gave `listener`.
     pub fn search(&mut self, request: &Request, listener: &mut dyn FnMut(Event)) -> Report {
         self.tt.begin_search();
@@ -109,8 +128,7 @@ impl Searcher {
         let (tt, position) = (&*tt, request.game.position());
         let (timer, mut prober) =
             (Timer::new(request.limits, request.signals), Prober::new(library));
-        let mut moves = position.legal_moves().to_vec();
-        moves.retain(|mv| request.moves.is_empty() || request.moves.contains(mv));
+        let moves = request.allowed_moves();
         let verdict = if moves.is_empty() {
             let score = if position.is_check() { Score::mated_in(0) } else { Score::DRAW };
             Verdict::Decided(vec![Pv { score, bound: Bound::Exact, moves }])
@@ -149,8 +167,8 @@ impl Searcher {
         };
         let mut leader = Worker::new(tt, memory, prober, shared, request, timer);
         let mut report = Report::default();
-        let (own, found) = helpers.work_beside(wanted, assist, || {
-            let own = leader.deepen(request, &shortlist.moves, &mut |milestone| match milestone {
+        let ((own, lists_every_mate), found) = helpers.work_beside(wanted, assist, || {
+            let listener = &mut |milestone: Milestone| match milestone {
                 Milestone::Move(current) => {
                     tell(Some(Event::CurrentMove(current)), &mut Vec::new())
                 }
@@ -158,31 +176,33 @@ impl Searcher {
                     report = leader.report(request, depth, best, shortlist);
                     tell(Some(Event::Progress(&report)), &mut leader.prober.troubles);
                 }
-            });
+            };
+            let led = match request.limits.mate {
+                Some(_) => (None, leader.seek_mate(request, shortlist, listener)),
+                None => (Some(leader.deepen(request, &shortlist.moves, listener)), false),
+            };
             shared.is_dismissed.store(true, Relaxed);
-            own
+            led
         });
         let (ballots, troubles): (Vec<_>, Vec<_>) = found.into_iter().unzip();
         tell(None, &mut troubles.concat());
 
         let ballots: Vec<Ballot> = ballots.into_iter().flatten().collect();
-        if let Some(winner) = vote::overruling(&own, &ballots).filter(|_| request.wants_a_vote()) {
+        if let Some(own) = own.filter(|_| request.wants_a_vote())
+            && let Some(winner) = vote::overruling(&own, &ballots)
+        {
             let depth = winner.depth.max(own.depth);
             report = leader.report(request, depth, &mut [winner.best.clone()], shortlist);
             tell(Some(Event::Progress(&report)), &mut leader.prober.troubles);
         }
-        report
+        Report { lists_every_mate, ..report }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{
-        board::Game,
-        search::{Limits, Signals, Style},
-    };
-    use crate::{fen, system::installed};
+    use crate::{board::Game, fen, system::installed};
 
     #[test]
     fn a_mate_is_exact_only_with_its_whole_line() {

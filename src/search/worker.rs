@@ -56,8 +56,8 @@ pub struct Worker<'a> {
     shared: &'a SharedState,
     handicap: Option<Handicap>,
     pub node_limit: u64,
-    /// No move is pruned or reduced.
-    pub is_exhaustive: bool,
+    /// The mate search's turn ends when this thread has searched so many nodes.
+    pub pause_at: u64,
     pub root_depth: Depth,
     /// Nearer the root, a null move is being verified and no other is tried.
     pub null_move_min_ply: Ply,
@@ -96,7 +96,7 @@ impl<'a> Worker<'a> {
             shared,
             handicap: request.style.handicap,
             node_limit: u64::MAX,
-            is_exhaustive: false,
+            pause_at: u64::MAX,
             root_depth: 0,
             null_move_min_ply: 0,
             nodes: 0,
@@ -110,9 +110,8 @@ impl<'a> Worker<'a> {
 
     const NODES_BETWEEN_REPORTS: u64 = 512;
 
-    /// Counts a node and puts it on the path.
     #[inline(always)]
-    pub fn enter(&mut self, node: &Node) -> Result<(), Aborted> {
+    pub fn count_node(&mut self) -> Result<(), Aborted> {
         if self.all_nodes() >= self.node_limit {
             return Err(Aborted);
         }
@@ -120,6 +119,13 @@ impl<'a> Worker<'a> {
         if self.nodes.is_multiple_of(Self::NODES_BETWEEN_REPORTS) {
             self.share_counts()?;
         }
+        Ok(())
+    }
+
+    /// Counts a node and puts it on the path.
+    #[inline(always)]
+    pub fn enter(&mut self, node: &Node) -> Result<(), Aborted> {
+        self.count_node()?;
         self.deepest = self.deepest.max(node.ply);
         self.keys[self.root + node.ply] = node.pos.key;
         let frame = &mut self.stack[node.ply];
@@ -133,7 +139,8 @@ impl<'a> Worker<'a> {
         let before = self.shared.nodes.fetch_add(Self::NODES_BETWEEN_REPORTS, Relaxed);
         self.others_nodes = before + Self::NODES_BETWEEN_REPORTS - self.nodes;
         self.shared.table_hits.fetch_add(std::mem::take(&mut self.prober.hits), Relaxed);
-        if self.timer.must_stop() || self.shared.is_dismissed.load(Relaxed) {
+        let is_paused = self.nodes >= self.pause_at;
+        if is_paused || self.timer.must_stop() || self.shared.is_dismissed.load(Relaxed) {
             return Err(Aborted);
         }
         Ok(())
@@ -210,14 +217,14 @@ impl<'a> Worker<'a> {
         info
     }
 
-    /// Never at a PV node, whose line would be cut short, nor in a pass that must prune nothing.
+    /// Never at a PV node, whose line would be cut short.
     #[inline(always)]
     pub fn tt_cutoff(&self, node: &Node, entry: Option<TtEntry>, query: &Query) -> Option<Score> {
         let entry =
             entry.filter(|entry| !query.is_pv_node() && entry.depth >= query.depth.max(0))?;
         let holds =
             entry.decides(query.alpha, query.beta) && entry.holds_at(node.pos.clock, node.ply);
-        (holds && !self.is_exhaustive).then_some(entry.score)
+        holds.then_some(entry.score)
     }
 
     pub fn probe_tables(&mut self, node: &Node, query: &Query) -> Result<Option<Score>, Aborted> {

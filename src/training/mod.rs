@@ -1,6 +1,7 @@
-//! Self-play, the training of both evaluations on its games, and the tuning of the search.
+//! Self-play, the training of both evaluations on its games, and the tuning of the searches.
 
 mod archive;
+pub mod mates;
 pub mod nnue;
 mod openings;
 mod outcome_fitting;

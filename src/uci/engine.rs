@@ -363,6 +363,11 @@ impl Engine {
         if pace.is_behind {
             write(job, output, &correct(report.clone()));
         }
+        if let Some(moves) = job.limits.mate.filter(|_| report.lists_every_mate) {
+            let has_mate =
+                report.variations.iter().any(|it| job.request().is_mate_in_time(it.score));
+            output.say(format_args!("no {}mate in {moves}", if has_mate { "other " } else { "" }));
+        }
         if solving.is_some() {
             thought.hold();
         }

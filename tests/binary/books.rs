@@ -45,7 +45,8 @@ fn moves_come_by_their_weights_and_only_in_play() {
         "setoption name UCI_AnalyseMode value false\nsetoption name OwnBook value false\ngo depth 1",
     ] {
         let answer = client.ask(searched);
-        assert!(answer.messages().is_empty() && answer.best() != "0000", "{searched}");
+        let speaks_of_book = answer.messages().iter().any(|message| message.contains("book"));
+        assert!(!speaks_of_book && answer.best() != "0000", "{searched}");
     }
 }
 

@@ -13,6 +13,7 @@ mod files;
 mod fuzz;
 mod handicap;
 mod network;
+mod problems;
 mod prompt;
 mod protocol;
 mod reviews;
