@@ -87,22 +87,31 @@ impl Tablebase {
             Coverage::Full => None,
             Coverage::Records => return self.check_records::<P>(table, progress),
         };
-        let all = sample.as_ref().map_or(placements.count(), |sample| sample.len() as u64);
+        let (firsts, part) = if sample.is_none() { placements.parts() } else { (Vec::new(), RUN) };
+        let all = sample.as_ref().map_or(firsts.len() as u64 * part, |sample| sample.len() as u64);
+        let stride = RUN.min(part);
         let done = AtomicU64::new(0);
         let check_run = |run: usize| {
-            let run = run as u64 * RUN..all.min((run as u64 + 1) * RUN);
+            let run = run as u64 * stride..all.min((run as u64 + 1) * stride);
             let length = run.end - run.start;
             let checked: Result<u64> = match &sample {
                 Some(sample) => {
                     run.filter_map(|at| placements.position(sample[at as usize])).map(check).sum()
                 }
-                None => placements.stored_positions(run).map(check).sum(),
+                None => {
+                    let start = firsts[(run.start / part) as usize] + run.start % part;
+                    placements.stored_positions(start..start + length).map(check).sum()
+                }
             };
             let checked = checked?;
             progress(done.fetch_add(length, Relaxed) + length, all).map(|()| checked)
         };
-        // The stored positions lie close together, so a long task may hold most of the work.
-        (0..all.div_ceil(RUN) as usize).into_par_iter().with_max_len(1 << 10).map(check_run).sum()
+        // The legal positions lie close together, so a long task may hold most of the work.
+        (0..all.div_ceil(stride) as usize)
+            .into_par_iter()
+            .with_max_len(1 << 10)
+            .map(check_run)
+            .sum()
     }
 
     /// Returns 1, to be counted.

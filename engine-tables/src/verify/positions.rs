@@ -46,22 +46,38 @@ impl Placements {
         Placements { material, turn, men }
     }
 
-    /// Over all placements, one position for each cell that a file stores, at least.
-    pub fn stored_positions<P: Placeable>(&self, mut run: Range<u64>) -> impl Iterator<Item = P> {
-        let placements = std::iter::from_fn(move || {
+    /// Over all [`Placements::parts`], one position for each cell that a file stores, at least.
+    pub fn stored_positions<P: Placeable>(&self, run: Range<u64>) -> impl Iterator<Item = P> {
+        self.in_order(run, self.men.len()).filter_map(|placement| self.position(placement))
+    }
+
+    /// The first placement of each part, and their length. In a part the pawns stand still, or
+    /// else the kings. Each takes about as long as another, so they measure progress.
+    pub fn parts(&self) -> (Vec<u64>, u64) {
+        let pawns = self.material.pawns();
+        let leaders = if pawns > 0 { pawns } else { 2 };
+        let is_stored = |&first: &u64| {
+            let squares: Bitboard = (0..pawns).map(|man| self.square(first, man)).collect();
+            self.is_folded(first) && squares.is_disjoint(Bitboard::BACKRANKS)
+        };
+        let firsts = self.in_order(0..self.count(), leaders).filter(is_stored);
+        (firsts.collect(), 1 << self.bits_after(leaders - 1))
+    }
+
+    /// One placement for each way that the first `men` stand in order.
+    fn in_order(&self, mut run: Range<u64>, men: usize) -> impl Iterator<Item = u64> {
+        std::iter::from_fn(move || {
             while let Some(placement) = run.next() {
-                let last_to_fold = self.material.pawns().checked_sub(1).unwrap_or(1);
-                let unfolded = (!self.is_folded(placement)).then_some(last_to_fold);
-                let Some(man) = unfolded.into_iter().chain(self.out_of_order(placement)).min()
-                else {
+                let stray = self.out_of_order(placement).filter(|&man| man < men);
+                // The men after a stray one cannot mend the order.
+                let last = stray.unwrap_or(men - 1);
+                run.start = (placement | ((1 << self.bits_after(last)) - 1)) + 1;
+                if stray.is_none() {
                     return Some(placement);
-                };
-                // The men after him cannot mend that.
-                run.start = (placement | ((1 << self.bits_after(man)) - 1)) + 1;
+                }
             }
             None
-        });
-        placements.filter_map(|placement| self.position(placement))
+        })
     }
 
     /// Like men stand in one order. This is the first who does not.
@@ -109,7 +125,7 @@ impl Placements {
         placements
     }
 
-    pub fn count(&self) -> u64 {
+    fn count(&self) -> u64 {
         1 << (6 * self.men.len())
     }
 
@@ -142,13 +158,25 @@ mod tests {
     fn skipping_placements_loses_no_stored_position() {
         for name in ["KRRvK", "KPPvK", "KPvKP"] {
             let placements = Placements::new(name.parse().unwrap(), Color::White);
-            let run = 9 << 18..(10 << 18) + 5_000;
             let is_kept =
                 |&at: &u64| placements.is_folded(at) && placements.out_of_order(at).is_none();
             let one_by_one: Vec<Chess> =
-                run.clone().filter(is_kept).filter_map(|at| placements.position(at)).collect();
+                (0..10 << 18).filter(is_kept).filter_map(|at| placements.position(at)).collect();
             assert!(one_by_one.len() > 10_000, "{name}");
-            assert!(placements.stored_positions::<Chess>(run).eq(one_by_one), "{name}");
+            let (firsts, length) = placements.parts();
+            let early = firsts.iter().filter(|&&first| first < 10 << 18);
+            let by_parts =
+                early.flat_map(|&at| placements.stored_positions::<Chess>(at..at + length));
+            assert!(by_parts.eq(one_by_one), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_part_is_a_stored_pair_of_kings_or_set_of_pawns() {
+        // Ten white kings go with any black one, and six more with one on a long diagonal.
+        for (name, parts) in [("KQvK", 10 * 64 + 6 * 16), ("KPvK", 24), ("KPPvK", 576)] {
+            let placements = Placements::new(name.parse().unwrap(), Color::White);
+            assert_eq!(placements.parts().0.len(), parts, "{name}");
         }
     }
 }
