@@ -12,12 +12,9 @@ use super::{
     pruning::{self, Prune},
     reductions,
     score::{Bound, Score},
-    worker::{Aborted, Searched, Worker},
+    worker::{Aborted, Cutoff, Searched, Worker},
 };
 use crate::board::{Checks, Move, Threats};
-
-/// A score if the node is settled.
-type Cutoff = Result<Option<Score>, Aborted>;
 
 impl Worker<'_> {
     /// The node's score if it lies between `alpha` and `beta`, and else a bound on it.

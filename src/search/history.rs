@@ -86,7 +86,7 @@ impl QuietHistories<'_> {
 }
 
 /// History gravity: the nearer the limit, the less a bonus adds, so old results fade.
-fn add_bonus(score: &mut i16, bonus: i32, limit: i32) {
+pub fn add_bonus(score: &mut i16, bonus: i32, limit: i32) {
     *score += (bonus - i32::from(*score) * bonus.abs() / limit) as i16;
 }
 

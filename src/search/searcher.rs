@@ -95,11 +95,8 @@ impl Searcher {
             return None;
         }
         self.tt.begin_search();
-        let (timer, shared) =
-            (Timer::new(request.limits, request.signals), &SharedState::default());
-        let prober = Prober::new(&self.library);
-        let mut worker = Worker::new(&self.tt, &mut self.memory, prober, shared, request, timer);
-        let best = worker.deepen(request, &moves, &mut |_| {}).best;
+        let shared = &SharedState::default();
+        let best = self.lone_worker(request, shared).deepen(request, &moves, &mut |_| {}).best;
         Some((moves.into_iter().find(|&mv| Move::of(mv) == best.pv[0])?, best.score))
     }
 
@@ -114,11 +111,16 @@ impl Searcher {
         let (limits, signals, style) = (&Limits::default(), &Signals::new(), Style::default());
         let request =
             &Request { game: &problem.game, moves: &[], variations: 1, limits, signals, style };
-        let (timer, shared) = (Timer::new(limits, signals), &SharedState::default());
-        let prober = Prober::new(&self.library);
-        let mut worker = Worker::new(&self.tt, &mut self.memory, prober, shared, request, timer);
+        let shared = &SharedState::default();
+        let mut worker = self.lone_worker(request, shared);
         worker.node_limit = nodes;
         worker.study(problem, policy)
+    }
+
+    fn lone_worker<'a>(&'a mut self, request: &Request<'a>, shared: &'a SharedState) -> Worker<'a> {
+        let (prober, timer) =
+            (Prober::new(&self.library), Timer::new(request.limits, request.signals));
+        Worker::new(&self.tt, &mut self.memory, prober, shared, request, timer)
     }
 
     /// Returns the last report that it gave `listener`.

@@ -27,6 +27,9 @@ pub struct Aborted;
 
 pub type Searched = Result<Score, Aborted>;
 
+/// A score if the node is settled.
+pub type Cutoff = Result<Option<Score>, Aborted>;
+
 /// What a thread keeps from one search to the next.
 pub struct Memory {
     pub history: Box<History>,
@@ -227,13 +230,15 @@ impl<'a> Worker<'a> {
         holds.then_some(entry.score)
     }
 
-    pub fn probe_tables(&mut self, node: &Node, query: &Query) -> Result<Option<Score>, Aborted> {
-        let thorough = query.is_pv_node() || query.depth >= full_probe_min_depth();
-        let probed = self.prober.probe(&node.pos, node.ply, thorough);
+    pub fn probe_in_time(&mut self, pos: &Position, ply: Ply, thorough: bool) -> Cutoff {
+        let probed = self.prober.probe(pos, ply, thorough);
         // A probe may have waited for the disk.
-        if self.timer.must_stop() {
-            return Err(Aborted);
-        }
+        if self.timer.must_stop() { Err(Aborted) } else { Ok(probed) }
+    }
+
+    pub fn probe_tables(&mut self, node: &Node, query: &Query) -> Cutoff {
+        let thorough = query.is_pv_node() || query.depth >= full_probe_min_depth();
+        let probed = self.probe_in_time(&node.pos, node.ply, thorough)?;
         if let Some(score) = probed {
             let entry = TtEntry {
                 best: Move::NONE,

@@ -4,7 +4,10 @@ use arrayvec::ArrayVec;
 use shakmaty::Role;
 
 use super::params::*;
-use crate::board::{Checks, MOST_MOVES, Move, Position};
+use crate::{
+    board::{Checks, MOST_MOVES, Move, Position},
+    search::history::add_bonus,
+};
 
 /// How each move has done as a refutation, by its man and its squares.
 pub struct Defences(Vec<[i16; 4096]>);
@@ -19,7 +22,7 @@ impl Defences {
     pub fn learn(&mut self, pos: &Position, mv: Move, holds: bool) {
         let score = &mut self.0[pos.mover(mv) as usize][mv.squares()];
         let bonus = if holds { DEFENCE_BONUS } else { -DEFENCE_MALUS };
-        *score += (bonus - i32::from(*score) * bonus.abs() / LIMIT) as i16;
+        add_bonus(score, bonus, LIMIT);
     }
 
     /// Each legal move with its promise.

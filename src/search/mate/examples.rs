@@ -54,12 +54,9 @@ impl Prover<'_, '_> {
     ) -> Result<(), Aborted> {
         loop {
             if pos.turn != self.notes.attacker {
-                let mut replies = Vec::new();
-                for mv in pos.legal_moves() {
-                    let length = self.prove(&pos.after(mv), moves)?.ok_or(Aborted)?;
-                    replies.push((pos.after(mv), length as f32 * STUBBORNNESS.ln()));
-                }
-                pos = draw(replies, random).ok_or(Aborted)?;
+                let weighed = |(mv, length)| (mv, length as f32 * STUBBORNNESS.ln());
+                let replies = self.mated_replies(&pos, moves)?.into_iter().map(weighed);
+                pos = pos.after(draw(replies.collect(), random).ok_or(Aborted)?);
             }
             if forcing::mate_in_one(&pos).is_some() {
                 return Ok(());

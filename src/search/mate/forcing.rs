@@ -7,21 +7,13 @@ use crate::board::{Checks, Move, Position};
 fn find_check(pos: &Position, mut holds: impl FnMut(&Position) -> bool) -> Option<Move> {
     let (checks, mut found) = (Checks::of(pos), None);
     let mut try_move = |mv: Move| {
-        if found.is_none() && pos.is_safe(mv) {
+        if (!mv.is_plain() || checks.include(pos, mv)) && found.is_none() && pos.is_safe(mv) {
             let child = pos.after(mv);
             found = (child.is_check() && holds(&child)).then_some(mv);
         }
     };
-    pos.noisy_moves(|mv| {
-        if !mv.is_plain() || checks.include(pos, mv) {
-            try_move(mv);
-        }
-    });
-    pos.quiet_moves(|mv| {
-        if !mv.is_plain() || checks.include(pos, mv) {
-            try_move(mv);
-        }
-    });
+    pos.noisy_moves(&mut try_move);
+    pos.quiet_moves(try_move);
     found
 }
 

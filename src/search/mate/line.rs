@@ -22,11 +22,8 @@ impl Prover<'_, '_> {
         if let Some(Finding::Mate(length)) = self.probe(pos, moves)? {
             return Ok(Line { length, moves: Vec::new() });
         }
-        let mut replies = Vec::new();
-        for mv in pos.legal_moves() {
-            let length = self.prove(&pos.after(mv), moves)?.ok_or(Aborted)?;
-            replies.push((Line { length, moves: vec![mv] }, false));
-        }
+        let begun = |(mv, length)| (Line { length, moves: vec![mv] }, false);
+        let mut replies = Vec::from_iter(self.mated_replies(pos, moves)?.into_iter().map(begun));
         while let Some((line, is_whole)) =
             replies.iter_mut().max_by_key(|(line, is_whole)| (line.length, *is_whole))
         {
@@ -38,6 +35,16 @@ impl Prover<'_, '_> {
             (line.length, *is_whole) = (rest.length, true);
         }
         Ok(Line { length: 0, moves: Vec::new() })
+    }
+
+    /// Each move of a defender who is known to be mated in so many, with the length of its mate.
+    pub fn mated_replies(
+        &mut self,
+        pos: &Position,
+        moves: Moves,
+    ) -> Result<Vec<(Move, Moves)>, Aborted> {
+        let proven = |mv| Ok((mv, self.prove(&pos.after(mv), moves)?.ok_or(Aborted)?));
+        pos.legal_moves().into_iter().map(proven).collect()
     }
 
     fn mating_line(&mut self, pos: &Position, moves: Moves) -> Result<Line, Aborted> {

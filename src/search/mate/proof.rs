@@ -193,12 +193,7 @@ impl<'a, 'w> Prover<'a, 'w> {
         if !self.worker.prober.is_in_reach(pos) {
             return Ok(None);
         }
-        let probed = self.worker.prober.probe(pos, 0, true);
-        // A probe may have waited for the disk.
-        if self.worker.timer.must_stop() {
-            return Err(Aborted);
-        }
-        Ok(probed.and_then(|score| {
+        Ok(self.worker.probe_in_time(pos, 0, true)?.and_then(|score| {
             let score = if pos.turn == self.notes.attacker { score } else { -score };
             match score.moves_to_mate() {
                 _ if !score.is_won() => Some(NO_MATE),

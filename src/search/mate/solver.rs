@@ -39,8 +39,8 @@ impl Solver {
             let cost = cost_of(prover.policy.look(&scene, mv, glance));
             Candidate { mv, cost, need: cost }
         };
-        let all = legal.iter().zip(prover.policy.glance(&scene, &legal)).map(candidate);
-        let open = all.filter(|candidate| moves > 0 && allowed.contains(&candidate.mv)).collect();
+        let all = legal.iter().zip(prover.policy.glance(&scene, &legal));
+        let open = all.filter(|(mv, _)| moves > 0 && allowed.contains(mv)).map(candidate).collect();
         let step = BUDGET_STEP;
         Solver { root: root.clone(), moves, open, budget: 0, step, nodes: [0; 2] }
     }
