@@ -93,7 +93,8 @@ fn the_verifier_tells_its_progress_and_can_be_cancelled() {
         *most = (done, all).max(*most);
         ControlFlow::Continue(())
     });
-    assert!(whole.is_ok() && *most.lock().unwrap() == (64 * 64 * 64, 64 * 64 * 64));
+    // The stored pairs of kings, each with the rook on any square.
+    assert!(whole.is_ok() && *most.lock().unwrap() == (736 * 64, 736 * 64));
     let until_half =
         |done, all| if 2 * done < all { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
     let cancelled = TABLES.verify_with(material, Coverage::Full, until_half);
