@@ -75,6 +75,16 @@ impl Position {
         self.key ^ TURN ^ keys::man(us, role, mv.from()) ^ keys::man(us, role, to) ^ victim
     }
 
+    /// Whether a quiet move of a piece or the king leads to the position with these squares and this key.
+    #[inline(always)]
+    pub fn can_reach(&self, occupied: Bitboard, key: Key) -> bool {
+        let (left, entered) = (self.occupied() & !occupied, occupied & !self.occupied());
+        left.single_square().zip(entered.single_square()).is_some_and(|(from, to)| {
+            let mv = Move::plain(from, to);
+            self.likely_key_after(mv) == key && self.is_legal(mv)
+        })
+    }
+
     #[inline(always)]
     fn hand_over(&mut self) {
         self.key ^= TURN ^ keys::en_passant(self.en_passant.take());

@@ -69,8 +69,14 @@ mod tests {
                 assert_eq!(pos.is_dead(), position.is_insufficient_material());
 
                 let Some(mv) = random.choice(moves) else { break };
+                let before = pos.clone();
                 position.play_unchecked(mv);
                 pos.make(Move::of(mv));
+                if !mv.is_zeroing() && pos.castling == before.castling {
+                    let is_reached = |from: &Position| from.can_reach(pos.occupied(), pos.key);
+                    assert!(is_reached(&before) || before.en_passant.is_some());
+                    assert!(!is_reached(&pos));
+                }
             }
         }
     }

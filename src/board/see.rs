@@ -1,6 +1,6 @@
 //! Static exchange evaluation: who comes out ahead when a square is fought over.
 
-use shakmaty::{Role, attacks};
+use shakmaty::{Bitboard, Role, Square, attacks};
 
 use super::{Move, Position};
 
@@ -17,7 +17,7 @@ impl Position {
         self.victim(mv).map_or(0, worth) + promoted
     }
 
-    /// Whether the mover wins so much if both sides go on taking while it pays. Pins are ignored.
+    /// Whether the mover wins so much if both sides go on taking while it pays.
     #[inline(always)]
     pub fn see_at_least(&self, mv: Move, threshold: i32) -> bool {
         if mv.is_castling() {
@@ -34,8 +34,13 @@ impl Position {
         let (to, mut last) = (mv.to(), self.turn);
         let mut occupied = self.occupied().without(mv.from());
         let mut attackers = self.attackers(to, occupied);
+        let defenders = attackers & self.by_color(!last);
+        if defenders.is_empty() {
+            return true;
+        }
+        let pinned = self.pinned_defenders(to, occupied);
         loop {
-            let takers = attackers & self.by_color(!last);
+            let takers = attackers & self.by_color(!last) & !pinned;
             let cheapest = Role::ALL.into_iter().find(|&r| takers.intersects(self.by_role(r)));
             let Some(role) = cheapest else { break };
             if role == Role::King && attackers.intersects(self.by_color(last)) {
@@ -52,6 +57,21 @@ impl Position {
         }
         last == self.turn
     }
+
+    /// Those who may not take on `to`, because the mover pins them along another line.
+    fn pinned_defenders(&self, to: Square, occupied: Bitboard) -> Bitboard {
+        let king = self.king(!self.turn);
+        let sliders = attacks::bishop_attacks(king, Bitboard::EMPTY) & self.diagonal_sliders()
+            | attacks::rook_attacks(king, Bitboard::EMPTY) & self.straight_sliders();
+        let mut pinned = Bitboard::EMPTY;
+        for slider in sliders & self.by_color(self.turn) & occupied {
+            let shields = attacks::between(king, slider) & occupied;
+            if !shields.more_than_one() && !attacks::aligned(king, slider, to) {
+                pinned |= shields;
+            }
+        }
+        pinned & self.by_color(!self.turn)
+    }
 }
 
 #[cfg(test)]
@@ -61,7 +81,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn exchanges_count_defenders_and_batteries() {
+    fn exchanges_count_defenders_batteries_and_pins() {
         for (fen, mv, gain) in [
             ("4k3/8/8/4p3/8/8/4R3/6K1 w", "e2e5", 100),
             ("4k3/8/3p4/4p3/8/8/4R3/6K1 w", "e2e5", -525),
@@ -71,6 +91,9 @@ mod tests {
             ("8/8/4k3/4p3/8/8/4R3/4R1K1 w", "e2e5", 100),
             ("8/8/4k3/4p3/8/8/4R3/6K1 w", "e2e5", -525),
             ("3r2k1/P7/8/8/8/8/8/6K1 w", "a7a8q", -100),
+            ("4k3/3n4/8/1B2p3/8/5N2/8/6K1 w", "f3e5", 100),
+            ("4k3/3n4/8/4p3/8/5N2/8/6K1 w", "f3e5", -300),
+            ("4k3/3b4/2p5/1B6/B7/8/8/6K1 w", "b5c6", 100),
         ] {
             let position = crate::fen::parse(fen).unwrap();
             let mv = Move::of(mv.parse::<UciMove>().unwrap().to_move(&position).unwrap());

@@ -22,9 +22,12 @@ impl Worker<'_> {
         let ply = node.ply;
         self.enter(node)?;
 
-        // 1. Draws by rule.
+        // 1. Draws by rule, and those that are a move away.
         if let Some(score) = self.score_by_rule(node) {
             return Ok(score);
+        }
+        if query.beta <= Score::DRAW && self.has_upcoming_repetition(node) {
+            return Ok(Score::DRAW);
         }
 
         // 2. Mate distance pruning: no line can beat a mate that is already nearer the root.
@@ -46,6 +49,15 @@ impl Worker<'_> {
         }
         let tt_entry = self.tt.probe(node.pos.key, ply);
         if let Some(score) = self.tt_cutoff(node, tt_entry, &query) {
+            if let Some(entry) = tt_entry.filter(|_| score >= query.beta) {
+                history_updates::after_tt_cutoff(
+                    self.history,
+                    &self.stack,
+                    node,
+                    entry.best,
+                    query.depth,
+                );
+            }
             return Ok(score);
         }
 
@@ -76,9 +88,15 @@ impl Worker<'_> {
             && !query.beta.is_decided()
             && !pruning::risks_zugzwang(&node.pos, &self.stack[ply].threats);
         if let Some(estimate) = info.estimate().filter(|_| may_prune) {
-            // 8. Reverse futility pruning.
+            // 8. Reverse futility pruning and razoring.
             if pruning::reverse_futility(estimate, &query, &info, &self.stack[ply].threats) {
                 return Ok(estimate.halfway_to(query.beta));
+            }
+            if pruning::razoring(&query, &info)
+                && let score = self.quiescence(node, query.alpha, query.beta, &info)?
+                && score <= query.alpha
+            {
+                return Ok(score);
             }
             // 9. Null move pruning.
             if let Some(score) = self.null_move(node, &query, &info, estimate)? {
@@ -117,10 +135,7 @@ impl Worker<'_> {
             number += 1;
             self.tt.prefetch(pos.likely_key_after(mv));
             let is_noisy = pos.is_noisy(mv);
-            let history = match is_noisy {
-                true => self.history.of_noisy(pos, mv),
-                false => self.history.of_quiets(context).of(pos, mv),
-            };
+            let history = self.history.of(pos, context, mv);
             let trial = Trial { mv, number, is_noisy, is_check: checks.include(pos, mv), history };
 
             // 13. Late move, futility, history and SEE pruning.
@@ -145,7 +160,8 @@ impl Worker<'_> {
             let child = self.make_move(node, mv);
             let reduction = reductions::lmr(&trial, node, &query, info, &self.stack);
             let extended = Query { depth: query.depth + extension, ..query };
-            let score = self.search_child(&child, extended, (number > 1).then_some(reduction))?;
+            let reduction = (number > 1).then_some(reduction);
+            let score = self.search_child(&child, extended, reduction, best_score)?;
 
             // 16. A new best move, or a beta cutoff.
             best_score = best_score.max(score);
@@ -196,19 +212,22 @@ impl Worker<'_> {
         child: &Node,
         query: Query,
         reduction: Option<Depth>,
+        best_score: Score,
     ) -> Searched {
         let Query { alpha, beta, is_cut_node, .. } = query;
         let mut depth = query.depth - 1;
         if let Some(reduction) = reduction {
-            let reduced = (depth - reduction).max(1).min(depth);
+            let reduced = (depth - reduction).max(depth.min(1));
             let is_reduced = reduced < depth;
             let first = Query::null_window(-alpha, reduced, is_reduced || !is_cut_node);
             self.stack[child.ply - 1].reduction = depth - reduced;
             let mut score = -self.search(child, first)?;
             self.stack[child.ply - 1].reduction = 0;
             if score > alpha && is_reduced {
-                depth += extensions::after_reduced_search(score, alpha, depth);
-                score = -self.search(child, Query::null_window(-alpha, depth, !is_cut_node))?;
+                depth += extensions::after_reduced_search(score, best_score, depth);
+                if depth > reduced {
+                    score = -self.search(child, Query::null_window(-alpha, depth, !is_cut_node))?;
+                }
             }
             if score <= alpha || !query.is_pv_node() {
                 return Ok(score);
@@ -290,7 +309,8 @@ impl Worker<'_> {
             && let Some(test) = extensions::singular_test(node.ply, self.root_depth, query, info)
         {
             let without = NodeInfo { excluded: mv, tt_move: Move::NONE, ..*info };
-            return Ok(test.judge(self.search_moves(node, test.query, &without)?, query));
+            let others = self.search_moves(node, test.query, &without)?;
+            return Ok(test.judge(others, node.pos.is_noisy(mv), query));
         }
         Ok(Singular::Extend(0))
     }

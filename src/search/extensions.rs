@@ -20,10 +20,11 @@ pub fn depth_in_check(depth: Depth, ply: Ply, root_depth: Depth) -> Depth {
     }
 }
 
-/// A reduced move that beats `alpha` by far is searched again a ply deeper than usual.
+/// What to add to the usual depth when a reduced move, which beat alpha, is searched again.
 #[inline(always)]
-pub fn after_reduced_search(score: Score, alpha: Score, depth: Depth) -> Depth {
-    Depth::from(score > alpha + lmr_deeper_base() + lmr_deeper_margin() * depth)
+pub fn after_reduced_search(score: Score, best_score: Score, depth: Depth) -> Depth {
+    Depth::from(score > best_score + lmr_deeper_base() + lmr_deeper_margin() * depth)
+        - Depth::from(score < best_score + lmr_shallower_base())
 }
 
 /// A TT move that no other comes near is singular.
@@ -65,15 +66,18 @@ pub fn singular_test(
 
 impl SingularTest {
     /// `others` is what the other moves scored, and `node` what is asked of their node.
-    pub fn judge(&self, others: Score, node: &Query) -> Singular {
+    pub fn judge(&self, others: Score, is_noisy: bool, node: &Query) -> Singular {
         let beta = self.query.beta;
         if others < beta {
             let is_double = !node.is_pv_node() && others < beta - double_extension_base();
-            Singular::Extend(1 + Depth::from(is_double))
-        } else if beta >= node.beta {
-            Singular::MultiCut(beta)
+            let is_triple = is_double && !is_noisy && others < beta - triple_extension_base();
+            Singular::Extend(1 + Depth::from(is_double) + Depth::from(is_triple))
+        } else if others >= node.beta && !others.is_decided() && !node.is_pv_node() {
+            Singular::MultiCut(others)
+        } else if self.tt_score >= node.beta {
+            Singular::Extend(-negative_extension())
         } else {
-            Singular::Extend(-Depth::from(self.tt_score >= node.beta || node.is_cut_node))
+            Singular::Extend(-negative_extension_cut_node() * Depth::from(node.is_cut_node))
         }
     }
 }

@@ -1,7 +1,7 @@
-//! The histories: butterfly, capture and continuation for moves, and correction for the static eval.
+//! The histories: butterfly, capture, continuation and pawn for moves, and correction for the static eval.
 
 use prefetch_index::prefetch_index;
-use shakmaty::{Bitboard, Color};
+use shakmaty::{Bitboard, Color, Square};
 
 use super::params::*;
 use crate::{
@@ -16,10 +16,15 @@ pub struct PieceTo(usize);
 /// The first 64 stand for no move.
 const PIECE_TOS: usize = 1024;
 const CORRECTIONS: usize = 1 << 14;
+const PAWN_STRUCTURES: usize = 1 << 9;
 
 impl PieceTo {
     pub fn of(pos: &Position, mv: Move) -> PieceTo {
         PieceTo((pos.turn as usize * 6 + pos.mover(mv) as usize) * 64 + mv.to() as usize)
+    }
+
+    pub fn ends_on(self, square: Square) -> bool {
+        self.0 != 0 && self.0 % 64 == square as usize
     }
 
     fn index(self) -> usize {
@@ -62,6 +67,8 @@ pub struct History {
     capture: [[i16; 8]; PIECE_TOS],
     /// By an earlier move and this one.
     continuation: Vec<[i16; PIECE_TOS]>,
+    /// By the pawns and the move. It only orders moves.
+    pawn: Vec<[i16; PIECE_TOS]>,
     /// By the colour to move, and then as in [`correction_indices`].
     corrections: [[[i16; CORRECTIONS]; 4]; 2],
 }
@@ -96,6 +103,7 @@ impl History {
             butterfly: [0; _],
             capture: [[0; _]; _],
             continuation: vec![[0; _]; PIECE_TOS],
+            pawn: vec![[0; _]; PAWN_STRUCTURES],
             corrections: [[[0; _]; _]; _],
         })
     }
@@ -104,7 +112,13 @@ impl History {
         self.butterfly.fill(0);
         self.capture.as_flattened_mut().fill(0);
         self.continuation.as_flattened_mut().fill(0);
+        self.pawn.as_flattened_mut().fill(0);
         self.corrections.as_flattened_mut().as_flattened_mut().fill(0);
+    }
+
+    #[inline(always)]
+    pub fn of(&self, pos: &Position, context: Context, mv: Move) -> i32 {
+        if pos.is_noisy(mv) { self.of_noisy(pos, mv) } else { self.of_quiets(context).of(pos, mv) }
     }
 
     #[inline(always)]
@@ -112,6 +126,12 @@ impl History {
         let after = |at: usize| &self.continuation[context.earlier[at].index()];
         let continuations = [after(0), after(1), after(2)];
         QuietHistories { butterfly: &self.butterfly, continuations, attacked: context.attacked }
+    }
+
+    #[inline(always)]
+    pub fn with_pawns(&self, pos: &Position) -> impl Fn(Move) -> i32 {
+        let scores = &self.pawn[pos.pawn_key as usize % PAWN_STRUCTURES];
+        |mv| scores[PieceTo::of(pos, mv).index()].into()
     }
 
     #[inline(always)]
@@ -125,7 +145,10 @@ impl History {
             let victim = pos.victim(mv).map_or(0, |role| role as usize);
             add_bonus(&mut self.capture[PieceTo::of(pos, mv).index()][victim], bonus, MAX_HISTORY);
         } else {
-            self.update_quiet(Quiet::of(pos, context.attacked, mv), context, bonus);
+            let quiet = Quiet::of(pos, context.attacked, mv);
+            self.update_quiet(quiet, context, bonus);
+            let scores = &mut self.pawn[pos.pawn_key as usize % PAWN_STRUCTURES];
+            add_bonus(&mut scores[quiet.piece_to.index()], bonus, MAX_HISTORY);
         }
     }
 

@@ -13,6 +13,25 @@ fn bonus(depth: Depth) -> i32 {
     (history_bonus_base() + history_bonus_per_ply() * depth).clamp(0, history_bonus_max())
 }
 
+fn malus(depth: Depth) -> i32 {
+    (history_malus_base() + history_malus_per_ply() * depth).clamp(0, history_malus_max())
+}
+
+/// The node's TT entry held beta, by the move `best`.
+#[inline(always)]
+pub fn after_tt_cutoff(
+    history: &mut History,
+    stack: &Stack,
+    node: &Node,
+    best: Move,
+    depth: Depth,
+) {
+    if depth > 0 && !node.pos.is_noisy(best) && node.pos.is_legal(best) {
+        let bonus = bonus(depth) * tt_cutoff_bonus_percent() / 100;
+        history.update(&node.pos, stack.context(node.ply), best, bonus);
+    }
+}
+
 /// `best` caused a beta cutoff, after the `failures` did not.
 pub fn after_cutoff(
     history: &mut History,
@@ -23,7 +42,7 @@ pub fn after_cutoff(
     depth: Depth,
 ) {
     let (pos, context, bonus) = (&node.pos, stack.context(node.ply), bonus(depth));
-    let (is_quiet, malus) = (!pos.is_noisy(best), bonus * history_malus_percent() / 100);
+    let (is_quiet, malus) = (!pos.is_noisy(best), malus(depth));
     stack[node.ply].cutoffs += 1;
     if is_quiet {
         stack[node.ply].killer = best;

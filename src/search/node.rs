@@ -69,7 +69,9 @@ pub struct NodeInfo {
     pub raw_eval: Option<Centipawns>,
     /// The raw eval, corrected by the clock and the correction history; `None` in check.
     pub static_eval: Option<Score>,
-    /// Whether that is better than two plies ago.
+    /// By how much the correction history moved it.
+    pub correction: Centipawns,
+    /// Whether the static eval is better than two plies ago.
     pub is_improving: bool,
     /// Left out by a singular search.
     pub excluded: Move,

@@ -35,6 +35,10 @@ tunables! {
     rfp_margin = 70, 25..=150, 6;
     rfp_min_margin = 20, 0..=80, 5;
 
+    razoring_max_depth = 2, 0..=5, 1;
+    razoring_base = 150, 50..=400, 18;
+    razoring_margin = 150, 50..=400, 18;
+
     // Null move pruning.
     nmp_min_depth = 3, 1..=6, 1;
     nmp_reduction = 4, 2..=7, 1;
@@ -76,6 +80,8 @@ tunables! {
     see_quiet_margin = 55, 15..=150, 6;
     see_noisy_margin = 100, 30..=200, 8;
     quiescence_futility_base = 140, 40..=350, 15;
+    /// After so many captures, only recaptures and checks are tried.
+    quiescence_max_moves = 2, 1..=8, 1;
 
     /// Nothing is extended past so much of the root's depth.
     extension_max_ply_percent = 200, 100..=300, 10;
@@ -87,6 +93,11 @@ tunables! {
     singular_margin_percent = 100, 40..=400, 18;
     singular_depth_percent = 50, 30..=70, 3;
     double_extension_base = 18, 5..=60, 3;
+    /// For a quiet move.
+    triple_extension_base = 80, 30..=250, 11;
+    /// For a TT move that is not singular, if its score holds beta, or else at a cut node.
+    negative_extension = 2, 0..=3, 1;
+    negative_extension_cut_node = 2, 0..=3, 1;
 
     // Late move reductions.
     lmr_min_depth = 2, 2..=5, 1;
@@ -107,9 +118,16 @@ tunables! {
     /// After more than the next number of cutoffs at the next ply.
     lmr_many_cutoffs = 70, 0..=180, 9;
     lmr_cutoff_count = 3, 1..=8, 1;
-    /// A reduced move that beats alpha by this much is searched again one ply deeper than usual.
-    lmr_deeper_base = 50, 10..=150, 7;
+    /// Where the TT entry is as deep as the node, and where its score is no more than alpha.
+    lmr_deep_tt_entry = -50, -180..=0, 9;
+    lmr_low_tt_score = 50, 0..=180, 9;
+    /// So many centipawns of correction are worth a ply.
+    lmr_correction_divisor = 120, 40..=400, 18;
+    /// A reduced move that beats the best score by this much is searched again a ply deeper than
+    /// usual, and one that beats it by less than the last number a ply less deeply.
+    lmr_deeper_base = 35, 10..=150, 7;
     lmr_deeper_margin = 2, 0..=8, 1;
+    lmr_shallower_base = 6, 0..=30, 2;
 
     /// A move reduced by so many plies gets one back if it raised the static eval.
     hindsight_extension_min_reduction = 3, 1..=6, 1;
@@ -120,7 +138,11 @@ tunables! {
     history_bonus_base = -100, -300..=200, 25;
     history_bonus_per_ply = 220, 80..=500, 20;
     history_bonus_max = 2_000, 800..=4_000, 160;
-    history_malus_percent = 100, 40..=200, 8;
+    history_malus_base = -60, -300..=200, 25;
+    history_malus_per_ply = 260, 80..=500, 20;
+    history_malus_max = 1_600, 800..=4_000, 160;
+    /// Of a bonus, for a quiet TT move whose entry cuts the node off.
+    tt_cutoff_bonus_percent = 70, 0..=150, 8;
     /// A quiet move's bonus for each centipawn that it adds to the static eval, past the usual.
     eval_bonus_per_centipawn = 6, 0..=16, 1;
     eval_bonus_usual_gain = -30, -100..=40, 7;
@@ -137,6 +159,7 @@ tunables! {
     /// For a centipawn taken.
     order_victim = 20, 5..=50, 2;
     order_capture_history_percent = 50, 10..=150, 7;
+    order_pawn_history_percent = 100, 0..=200, 10;
     /// For a piece moved out of, or into, a cheaper man's attack.
     order_threat = 10_000, 0..=24_000, 1_200;
     /// For a check that loses nothing.

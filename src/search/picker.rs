@@ -156,7 +156,7 @@ impl MovePicker {
 
     fn generate_quiet(&mut self, pos: &Position, history: &History) {
         let (checks, histories) = (Checks::of(pos), history.of_quiets(self.context));
-        let (threats, quiets) = (self.threats, self.quiets);
+        let (threats, quiets, with_pawns) = (self.threats, self.quiets, history.with_pawns(pos));
         pos.quiet_moves(
             #[inline(always)]
             |mv| {
@@ -169,6 +169,7 @@ impl MovePicker {
                     i32::from(perils.contains(mv.from())) - i32::from(perils.contains(mv.to()));
                 let is_sound_check = is_check && pos.see_at_least(mv, 0);
                 let priority = histories.of(pos, mv)
+                    + with_pawns(mv) * order_pawn_history_percent() / 100
                     + order_threat() * escapes
                     + order_check() * i32::from(is_sound_check);
                 self.ranked.push((priority, mv));

@@ -31,6 +31,13 @@ pub fn reverse_futility(
         && !threats.presses_king
 }
 
+/// So far below `alpha` that only a capture could help, and quiescence will find that.
+#[inline(always)]
+pub fn razoring(query: &Query, info: &NodeInfo) -> bool {
+    query.depth <= razoring_max_depth()
+        && falls_short(razoring_base() + razoring_margin() * query.depth, query, info)
+}
+
 /// `None` if no null move is to be tried. With only pawns, zugzwang is too common.
 #[inline(always)]
 pub fn null_move_depth(

@@ -2,7 +2,7 @@
 
 use super::{
     node::{Node, NodeInfo, Query},
-    params::{MAX_PLY, quiescence_futility_base},
+    params::*,
     picker::{MovePicker, Quiets},
     score::{Bound, Score},
     worker::{Searched, Worker},
@@ -47,7 +47,15 @@ impl Worker<'_> {
             let futility = static_eval + quiescence_futility_base();
             picker.want_only_gains_of((futility <= alpha).into());
         }
+        let mut tried = 0;
         while let Some(mv) = picker.next(&node.pos, self.history) {
+            if tried >= quiescence_max_moves()
+                && info.static_eval.is_some()
+                && !self.stack[node.ply - 1].piece_to.ends_on(mv.to())
+                && !Checks::of(&node.pos).include(&node.pos, mv)
+            {
+                continue;
+            }
             if let Some(static_eval) = info.static_eval.filter(|_| has_pieces)
                 && let futility = static_eval + quiescence_futility_base() + node.pos.gain(mv)
                 && futility <= alpha
@@ -56,6 +64,7 @@ impl Worker<'_> {
                 best_score = best_score.max(futility);
                 continue;
             }
+            tried += 1;
             let child = self.make_move(node, mv);
             let score = -self.enter_quiescence(&child, -query.beta, -alpha)?;
             best_score = best_score.max(score);
@@ -87,6 +96,11 @@ impl Worker<'_> {
         let (query, tt_entry) =
             (Query::between(alpha, beta, 0), self.tt.probe(node.pos.key, node.ply));
         if let Some(score) = self.tt_cutoff(node, tt_entry, &query) {
+            return Ok(score);
+        }
+        if self.prober.is_in_reach(&node.pos)
+            && let Some(score) = self.probe_tables(node, &query)?
+        {
             return Ok(score);
         }
         let info = self.node_info(node, tt_entry, false);

@@ -25,7 +25,7 @@ pub fn base_lmr(trial: &Trial, depth: Depth) -> i32 {
         - trial.history * LMR_SCALE / lmr_history_divisor()
 }
 
-/// The late move reduction, in plies.
+/// The late move reduction, in plies. At a PV node a promising move may gain one.
 #[inline(always)]
 pub fn lmr(trial: &Trial, node: &Node, query: &Query, info: &NodeInfo, stack: &Stack) -> Depth {
     if query.depth < lmr_min_depth() || trial.number <= 1 + i32::from(query.is_pv_node()) {
@@ -40,13 +40,17 @@ pub fn lmr(trial: &Trial, node: &Node, query: &Query, info: &NodeInfo, stack: &S
         (query.is_cut_node, lmr_cut_node()),
         (!info.is_improving, lmr_not_improving()),
         (is_tt_move_noisy && !trial.is_noisy, lmr_noisy_tt_move()),
+        (info.tt_entry.is_some_and(|entry| entry.depth >= query.depth), lmr_deep_tt_entry()),
+        (info.tt_entry.is_some_and(|entry| entry.score <= query.alpha), lmr_low_tt_score()),
     ];
-    let sum: i32 = terms.into_iter().map(|(holds, term)| i32::from(holds) * term).sum();
-    (base_lmr(trial, query.depth) + sum) / LMR_SCALE
+    let sum = terms.iter().fold(0, |sum, &(holds, term)| sum + i32::from(holds) * term);
+    // Where the evaluation has erred by much, it is a poor guide to what may be left out.
+    let doubt = info.correction.abs() * LMR_SCALE / lmr_correction_divisor();
+    ((base_lmr(trial, query.depth) + sum - doubt) / LMR_SCALE).max(-Depth::from(query.is_pv_node()))
 }
 
 pub fn root_lmr(trial: &Trial, depth: Depth) -> Depth {
-    (base_lmr(trial, depth) + lmr_root()) / LMR_SCALE
+    ((base_lmr(trial, depth) + lmr_root()) / LMR_SCALE).max(0)
 }
 
 /// Internal iterative reduction: with no TT move it is cheaper to come back when there is one.

@@ -3,6 +3,7 @@
 use clockmate_tables::Clock;
 
 use super::{
+    history_updates,
     node::{Node, Query, Trial},
     params::*,
     picker::MovePicker,
@@ -10,7 +11,7 @@ use super::{
     score::{Bound, Score},
     worker::{Aborted, Searched, Worker},
 };
-use crate::board::Move;
+use crate::board::{Move, Threats};
 
 /// A move of the root, as last searched.
 #[derive(Clone)]
@@ -29,6 +30,7 @@ impl Worker<'_> {
         let score = Score::centipawns(self.evaluate(root));
         let tt_entry = self.tt.probe(root.pos.key, 0);
         let info = self.node_info(root, tt_entry, true);
+        self.stack[0].threats = Threats::of(&root.pos);
         let mut picker = MovePicker::new(info.tt_move, Move::NONE, self.stack.context(0));
         std::iter::from_fn(|| picker.next(&root.pos, self.history))
             .filter(|&mv| moves.iter().any(|&allowed| Move::of(allowed) == mv))
@@ -56,6 +58,7 @@ impl Worker<'_> {
         loop {
             let score = self.search_root(root, root_moves, query, on_move)?;
             if score <= query.alpha {
+                query.beta = query.beta.halfway_to(query.alpha).max(query.alpha + 2);
                 (query.alpha, query.depth) = ((score - width).max(-Score::INFINITY), depth);
             } else if score >= query.beta {
                 query.beta = (score + width).min(Score::INFINITY);
@@ -82,17 +85,17 @@ impl Worker<'_> {
             let (mv, nodes_before) = (root_moves[tried].pv[0], self.nodes);
             on_move(mv, tried);
             let child = self.make_move(root, mv);
-            let score = if child.pos.clock >= Clock::FIFTY_MOVES.plies()
-                && !child.pos.is_checkmate()
-            {
-                self.unclaimed_draw(&child, query.depth)?
-            } else {
-                let is_noisy = root.pos.is_noisy(mv) || child.pos.is_check();
-                let trial =
-                    Trial { mv, number: tried as i32 + 1, is_noisy, is_check: false, history: 0 };
-                let reduction = reductions::root_lmr(&trial, query.depth);
-                self.search_child(&child, query, (tried > 0).then_some(reduction))?
-            };
+            let score =
+                if child.pos.clock >= Clock::FIFTY_MOVES.plies() && !child.pos.is_checkmate() {
+                    self.unclaimed_draw(&child, query.depth)?
+                } else {
+                    let is_noisy = root.pos.is_noisy(mv) || child.pos.is_check();
+                    let history = self.history.of(&root.pos, self.stack.context(0), mv);
+                    let trial =
+                        Trial { mv, number: tried as i32 + 1, is_noisy, is_check: false, history };
+                    let reduction = reductions::root_lmr(&trial, query.depth);
+                    self.search_child(&child, query, (tried > 0).then_some(reduction), best)?
+                };
             root_moves[tried].nodes += self.nodes - nodes_before;
             best = best.max(score);
             if score > query.alpha {
@@ -105,6 +108,14 @@ impl Worker<'_> {
                 root_move.pv.clone_from(&self.stack[0].pv);
                 root_moves[..=tried].rotate_right(1);
                 if score >= query.beta {
+                    history_updates::after_cutoff(
+                        self.history,
+                        &mut self.stack,
+                        root,
+                        mv,
+                        &[],
+                        query.depth,
+                    );
                     break;
                 }
                 query.alpha = score;

@@ -2,6 +2,8 @@
 
 use std::ops::{Index, IndexMut};
 
+use shakmaty::Bitboard;
+
 use super::{
     history::{Context, PieceTo, Quiet},
     params::{Depth, MAX_PLY},
@@ -11,6 +13,7 @@ use crate::board::{Move, Threats};
 
 #[derive(Clone, Default)]
 pub struct Frame {
+    pub occupied: Bitboard,
     /// The move being searched.
     pub piece_to: PieceTo,
     /// The same, if it is quiet.

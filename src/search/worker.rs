@@ -133,6 +133,7 @@ impl<'a> Worker<'a> {
         self.keys[self.root + node.ply] = node.pos.key;
         let frame = &mut self.stack[node.ply];
         frame.pv.clear();
+        frame.occupied = node.pos.occupied();
         frame.threats.all = Bitboard::EMPTY;
         Ok(())
     }
@@ -188,20 +189,20 @@ impl<'a> Worker<'a> {
         Score::centipawns(self.evaluator.evaluate(*ply, pos) + error).to_centipawns()
     }
 
-    /// A raw eval, with what the clock and earlier searches say of it.
-    #[inline(always)]
-    fn corrected(&self, node: &Node, raw_eval: Centipawns) -> Score {
-        let correction = self.history.correction(&node.pos, self.stack.context(node.ply));
-        let correction = if is_known(raw_eval) { 0 } else { correction };
-        Score::centipawns(scaling::for_clock(raw_eval, node.pos.clock) + correction)
-    }
-
     /// Also notes the static eval on the stack, and a new raw eval in the TT.
     #[inline(always)]
     pub fn node_info(&mut self, node: &Node, entry: Option<TtEntry>, is_pv_node: bool) -> NodeInfo {
         let raw_eval = (!node.pos.is_check())
             .then(|| entry.and_then(|entry| entry.raw_eval).unwrap_or_else(|| self.evaluate(node)));
-        let static_eval = raw_eval.map(|raw_eval| self.corrected(node, raw_eval));
+        let correction = match raw_eval {
+            Some(raw_eval) if !is_known(raw_eval) => {
+                self.history.correction(&node.pos, self.stack.context(node.ply))
+            }
+            _ => 0,
+        };
+        let static_eval = raw_eval.map(|raw_eval| {
+            Score::centipawns(scaling::for_clock(raw_eval, node.pos.clock) + correction)
+        });
         self.stack[node.ply].static_eval = static_eval;
         let info = NodeInfo {
             tt_entry: entry
@@ -210,6 +211,7 @@ impl<'a> Worker<'a> {
             tt_pv: is_pv_node || entry.is_some_and(|entry| entry.tt_pv),
             raw_eval,
             static_eval,
+            correction,
             is_improving: self.stack.is_improving(node.ply),
             excluded: Move::NONE,
         };
@@ -262,6 +264,15 @@ impl<'a> Worker<'a> {
             return Some(if is_mate { Score::mated_in(node.ply) } else { Score::DRAW });
         }
         (node.pos.is_dead() || self.is_repetition(node)).then_some(Score::DRAW)
+    }
+
+    /// Whether a move goes back to a position of the present path, and so draws.
+    #[inline(always)]
+    pub fn has_upcoming_repetition(&self, node: &Node) -> bool {
+        let earlier =
+            (3..node.reversible.min(node.ply - 1) + 1).step_by(2).map(|back| node.ply - back);
+        { earlier }
+            .any(|ply| node.pos.can_reach(self.stack[ply].occupied, self.keys[self.root + ply]))
     }
 
     /// A third occurrence is a draw. So is a second inside the tree: what was best once is best again.
