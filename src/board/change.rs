@@ -12,6 +12,12 @@ impl Man {
     pub fn new(color: Color, role: Role, square: Square) -> Man {
         Man((role as u16 - 1) << 7 | (color as u16) << 6 | square as u16)
     }
+
+    #[inline(always)]
+    pub fn parts(self) -> (Color, Role, Square) {
+        let role = Role::ALL[usize::from(self.0 >> 7)];
+        (Color::from_white(self.0 & 64 != 0), role, Square::new(u32::from(self.0 % 64)))
+    }
 }
 
 /// A promoted pawn arrives as another man than it left.

@@ -17,16 +17,7 @@ pub struct Checks {
 impl Checks {
     #[inline(always)]
     pub fn of(pos: &Position) -> Checks {
-        let (king, ours) = (pos.king(!pos.turn), pos.by_color(pos.turn));
-        let sliders = attacks::bishop_attacks(king, Bitboard::EMPTY) & pos.diagonal_sliders()
-            | attacks::rook_attacks(king, Bitboard::EMPTY) & pos.straight_sliders();
-        let mut screens = Bitboard::EMPTY;
-        for slider in sliders & ours {
-            let between = attacks::between(king, slider) & pos.occupied();
-            if !between.more_than_one() {
-                screens |= between;
-            }
-        }
+        let (king, screens) = (pos.king(!pos.turn), pos.shields(!pos.turn));
         Checks { king, squares: pos.checking_squares(pos.turn), screens }
     }
 
@@ -39,6 +30,21 @@ impl Checks {
 }
 
 impl Position {
+    /// The men of either side that alone stand between this side's king and an enemy slider.
+    #[inline(always)]
+    pub fn shields(&self, color: Color) -> Bitboard {
+        let (king, mut shields) = (self.king(color), Bitboard::EMPTY);
+        let sliders = attacks::bishop_attacks(king, Bitboard::EMPTY) & self.diagonal_sliders()
+            | attacks::rook_attacks(king, Bitboard::EMPTY) & self.straight_sliders();
+        for slider in sliders & self.by_color(!color) {
+            let between = attacks::between(king, slider) & self.occupied();
+            if !between.more_than_one() {
+                shields |= between;
+            }
+        }
+        shields
+    }
+
     /// For each of a side's men, the squares from which it would give check.
     #[inline(always)]
     pub fn checking_squares(&self, color: Color) -> ByRole<Bitboard> {

@@ -8,6 +8,7 @@ mod checks;
 mod dead;
 mod game;
 mod generation;
+mod geometry;
 mod keys;
 mod legality;
 mod making;
@@ -24,6 +25,7 @@ pub use self::{
     dead::{cannot_mate, is_dead},
     game::{Game, GameEnd, key_of},
     generation::MOST_MOVES,
+    geometry::{attacks_of, distance},
     keys::Key,
     moves::Move,
     pawns::{ahead, passed},

@@ -43,26 +43,34 @@ pub fn beside(squares: Bitboard) -> Bitboard {
 
 impl Position {
     pub fn of(position: &Chess) -> Position {
-        let (castling, en_passant) =
-            (position.castles().castling_rights(), position.legal_ep_square());
+        let men = position.board().iter().map(|(at, piece)| Man::new(piece.color, piece.role, at));
+        let mut pos = Position::of_men(men, position.turn());
+        (pos.castling, pos.clock) = (position.castles().castling_rights(), position.halfmoves());
+        pos.en_passant = position.legal_ep_square();
+        pos.key ^= keys::castling(pos.castling) ^ keys::en_passant(pos.en_passant);
+        pos
+    }
+
+    /// They must make a legal position. It has no castling or en passant, and clock 0.
+    #[inline(always)]
+    pub fn of_men(men: impl Iterator<Item = Man>, turn: Color) -> Position {
         let mut pos = Position {
             roles: [Bitboard::EMPTY; _],
             colors: [Bitboard::EMPTY; _],
             squares: [None; _],
-            key: keys::castling(castling)
-                ^ keys::en_passant(en_passant)
-                ^ position.turn().fold_wb(0, keys::TURN),
+            key: turn.fold_wb(0, keys::TURN),
             pawn_key: 0,
             piece_keys: [0; _],
             checkers: Bitboard::EMPTY,
             pinned: Bitboard::EMPTY,
-            castling,
-            clock: position.halfmoves(),
-            en_passant,
-            turn: position.turn(),
+            castling: Bitboard::EMPTY,
+            clock: 0,
+            en_passant: None,
+            turn,
         };
-        for (square, piece) in position.board() {
-            pos.put(piece.color, piece.role, square);
+        for man in men {
+            let (color, role, square) = man.parts();
+            pos.put(color, role, square);
         }
         pos.find_checks_and_pins();
         pos

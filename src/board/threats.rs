@@ -2,7 +2,7 @@
 
 use shakmaty::{Bitboard, Role, attacks};
 
-use super::Position;
+use super::{Position, attacks_of};
 
 #[derive(Clone, Copy, Default)]
 pub struct Threats {
@@ -58,7 +58,7 @@ fn reach(pos: &Position, role: Role, ring: Bitboard, attackers: &mut usize) -> B
     let (them, mut reach) = (!pos.turn, Bitboard::EMPTY);
     let occupied = pos.occupied().without(pos.king(pos.turn));
     for from in pos.men(them, role) {
-        let attacked = attacks::attacks(from, role.of(them), occupied);
+        let attacked = attacks_of(from, role.of(them), occupied);
         *attackers += usize::from(attacked.intersects(ring));
         reach |= attacked;
     }

@@ -1,25 +1,17 @@
 //! The attack on the enemy king.
 
-use shakmaty::{Bitboard, Color, File, Rank, Role, Square, attacks};
+use shakmaty::{Color, Rank, Role};
 
-use super::{Feature, Tally, reach::Reach};
-use crate::board::{Position, ahead};
-
-/// The nine squares round a king, moved in from the edge.
-#[inline(always)]
-pub fn zone(pos: &Position, color: Color) -> Bitboard {
-    let (file, rank) = pos.king(color).coords();
-    let centre =
-        Square::from_coords(file.clamp(File::B, File::G), rank.clamp(Rank::Second, Rank::Seventh));
-    attacks::king_attacks(centre).with(centre)
-}
+use super::{Feature, Tally};
+use crate::{
+    board::{Position, ahead},
+    eval::reach::{Reach, king_zone},
+};
 
 /// `color` attacks. Its pieces' bearing on the zone is counted with their mobility.
 #[inline(always)]
 pub fn count(pos: &Position, color: Color, [ours, theirs]: [&Reach; 2], tally: &mut impl Tally) {
-    let zone = zone(pos, !color);
-    let guarded_by_royals = theirs.by(Role::King) | theirs.by(Role::Queen);
-    let weak = ours.all & !theirs.twice & (!theirs.all | guarded_by_royals);
+    let (zone, weak) = (king_zone(pos.king(!color)), ours.all & theirs.weak());
     let safe = !theirs.all | weak & ours.twice;
     tally.add(color, Feature::AttackBase, 0);
     tally.add_if(color, Feature::AttackWithoutQueen, 0, pos.men(color, Role::Queen).is_empty());

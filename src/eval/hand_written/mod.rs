@@ -8,7 +8,6 @@ mod passers;
 mod pawns;
 mod pieces;
 mod placement;
-mod reach;
 mod tally;
 mod threats;
 mod weights;
@@ -23,7 +22,7 @@ pub use self::{
     tally::Count,
     weights::Weights,
 };
-use super::{Centipawns, OutcomeModel, Phase, Tapered, rule_of_square, scaling};
+use super::{Centipawns, OutcomeModel, Phase, Tapered, reach::Reach, rule_of_square, scaling};
 use crate::board::{Key, Position, passed};
 
 /// All that depends on pawns and kings alone.
@@ -110,7 +109,7 @@ fn count_contact(
     pos: &Position,
     color: Color,
     passed: Bitboard,
-    reaches: [&reach::Reach; 2],
+    reaches: [&Reach; 2],
     tally: &mut impl Tally,
 ) {
     pieces::count_space(pos, color, reaches[1], tally);

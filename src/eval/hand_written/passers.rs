@@ -5,9 +5,11 @@ use shakmaty::{Bitboard, Color, Role, attacks};
 use super::{
     Feature, Tally,
     placement::{from_edge, rank},
-    reach::Reach,
 };
-use crate::board::{Position, ahead, forward, passed};
+use crate::{
+    board::{Position, ahead, forward, passed},
+    eval::reach::Reach,
+};
 
 /// What depends on pawns and kings alone.
 #[inline(always)]

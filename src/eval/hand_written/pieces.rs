@@ -2,8 +2,11 @@
 
 use shakmaty::{Bitboard, Color, Rank, Role, Square, attacks};
 
-use super::{Feature, Tally, king_attack, placement, reach::Reach};
-use crate::board::{Position, ahead, forward};
+use super::{Feature, Tally, placement};
+use crate::{
+    board::{Position, ahead, forward},
+    eval::reach::{self, Reach, king_zone},
+};
 
 #[inline(always)]
 pub fn count(pos: &Position, color: Color, tally: &mut impl Tally) -> Reach {
@@ -30,16 +33,10 @@ fn count_role(
     let (pawns, piece) = (pos.men(color, Role::Pawn), role as usize - Role::Knight as usize);
     let stuck = pawns & forward(!color, pos.occupied()) | pos.men(color, Role::King);
     let open = !stuck & !pos.pawn_attacks(!color);
-    // A slider looks through the friends that it backs up.
-    let backed = match role {
-        Role::Bishop => pos.men(color, Role::Queen),
-        Role::Rook => pos.by_color(color) & pos.straight_sliders(),
-        _ => Bitboard::EMPTY,
-    };
-    let near_king = king_attack::zone(pos, !color);
+    let near_king = king_zone(pos.king(!color));
 
     for from in pos.men(color, role) {
-        let attacked = attacks::attacks(from, role.of(color), pos.occupied() ^ backed);
+        let attacked = reach::of_piece(pos, role.of(color), from);
         reach.add(role, attacked);
         placement::count(pos, color, role, from, tally);
         tally.add(color, mobility, (attacked & open).count());

@@ -2,8 +2,11 @@
 
 use shakmaty::{Bitboard, Color, Rank, Role, attacks};
 
-use super::{Feature, Tally, reach::Reach};
-use crate::board::{Position, beside, forward};
+use super::{Feature, Tally};
+use crate::{
+    board::{Position, beside, forward},
+    eval::reach::Reach,
+};
 
 #[inline(always)]
 pub fn count(pos: &Position, color: Color, [ours, theirs]: [&Reach; 2], tally: &mut impl Tally) {

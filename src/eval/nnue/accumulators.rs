@@ -86,8 +86,9 @@ impl Accumulators {
         }
         let (lines, bucket) = (network.width().lines(), bucket(pos.occupied().count()));
         let of = |color: Color| &self.values[color as usize][ply * lines..][..lines];
-        let both = [of(pos.turn), of(!pos.turn)];
-        network.centipawns(bucket, kernels::output(simd, both, network.output_rows(bucket)))
+        let (both, motifs) =
+            ([of(pos.turn), of(!pos.turn)], kernels::motif_sums(simd, network, pos));
+        network.centipawns(bucket, kernels::output(simd, both, motifs, network.output_rows(bucket)))
     }
 
     /// `None` if the king has changed wings since, which changes every input.
@@ -146,7 +147,9 @@ mod tests {
 
     use super::*;
     use crate::{
-        eval::nnue::{BUCKETS, Layers, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, Width},
+        eval::nnue::{
+            BUCKETS, Layers, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, Width, network::MOTIF_WEIGHTS,
+        },
         fen,
     };
 
@@ -175,6 +178,7 @@ mod tests {
             width,
             input: (0..inputs).map(|_| input()).collect(),
             output: std::iter::repeat_with(output).take(outputs).collect(),
+            motifs: (0..MOTIF_WEIGHTS).map(|_| input()).collect(),
             output_biases: [0; BUCKETS],
         };
         Network::new(&layers, Network::built_in().outcomes).ok()

@@ -9,7 +9,7 @@ use std::{
 
 use super::{
     inputs::BUCKETS,
-    network::{Layers, Network, Overflow, Width},
+    network::{Layers, MOTIF_WEIGHTS, Network, Overflow, Width},
 };
 use crate::{
     eval::{OutcomeModel, Tapered},
@@ -18,7 +18,7 @@ use crate::{
 
 /// Then come the version and a line feed.
 pub const MAGIC: &[u8] = b"Clockmate network ";
-const VERSION: &str = "1";
+const VERSION: u32 = 2;
 /// More than the widest network takes.
 const MOST_BYTES: u64 = 4 << 20;
 
@@ -35,7 +35,7 @@ pub enum NetworkFault {
     Io(#[from] io::Error),
     #[error("not a Clockmate network")]
     Foreign,
-    #[error("a network of format version {0}; this program reads version {VERSION}")]
+    #[error("a network of format version {0}; this program reads versions up to {VERSION}")]
     Version(u32),
     #[error("the network is damaged or cut short: its checksum is wrong")]
     Checksum,
@@ -67,9 +67,10 @@ impl Network {
         let (layers, OutcomeModel { margin, spread }) = (self.layers(), self.outcomes);
         let head =
             [layers.width.get() as i32].into_iter().chain(margin.parts()).chain(spread.parts());
-        let mut bytes = [MAGIC, VERSION.as_bytes(), b"\n"].concat();
+        let mut bytes = [MAGIC, format!("{VERSION}\n").as_bytes()].concat();
         bytes.extend(head.chain(layers.output_biases).flat_map(i32::to_le_bytes));
-        bytes.extend(layers.input.iter().chain(&layers.output).flat_map(|w| w.to_le_bytes()));
+        let weights = [layers.input, layers.output, layers.motifs].concat();
+        bytes.extend(weights.into_iter().flat_map(i16::to_le_bytes));
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
@@ -77,34 +78,37 @@ impl Network {
     fn decode(bytes: &[u8]) -> Result<Network, NetworkFault> {
         let rest = bytes.strip_prefix(MAGIC).ok_or(NetworkFault::Foreign)?;
         let line_end = rest.iter().position(|&byte| byte == b'\n').ok_or(NetworkFault::Checksum)?;
-        let version = String::from_utf8_lossy(&rest[..line_end]);
-        if version != VERSION {
-            return Err(version.parse().map_or(NetworkFault::Checksum, NetworkFault::Version));
-        }
+        let version = String::from_utf8_lossy(&rest[..line_end]).parse();
+        let motif_weights = match version.map_err(|_| NetworkFault::Checksum)? {
+            1 => 0,
+            VERSION => MOTIF_WEIGHTS,
+            other => return Err(NetworkFault::Version(other)),
+        };
         let (body, &checksum) =
             rest[line_end + 1..].split_last_chunk().ok_or(NetworkFault::Checksum)?;
         if crc32fast::hash(&bytes[..bytes.len() - 4]) != u32::from_le_bytes(checksum) {
             return Err(NetworkFault::Checksum);
         }
-        let (layers, outcomes) = unpack(body).ok_or(NetworkFault::Shape)?;
+        let (layers, outcomes) = unpack(body, motif_weights).ok_or(NetworkFault::Shape)?;
         Ok(Network::new(&layers, outcomes)?)
     }
 }
 
-fn unpack(body: &[u8]) -> Option<(Layers, OutcomeModel)> {
+fn unpack(body: &[u8], motif_weights: usize) -> Option<(Layers, OutcomeModel)> {
     const HEAD: usize = 5 + BUCKETS;
     let (head, weights) = body.split_first_chunk::<{ 4 * HEAD }>()?;
     let head: [i32; HEAD] = std::array::from_fn(|at| i32::from_le_bytes(head.as_chunks().0[at]));
     let [width, a, b, c, d, output_biases @ ..] = head;
     let width = Width::new(width.try_into().ok()?).ok()?;
     let [inputs, outputs] = width.weights();
-    let is_sound = weights.len() == 2 * (inputs + outputs)
+    let is_sound = weights.len() == 2 * (inputs + outputs + motif_weights)
         && [a, b, c, d].iter().all(|number| OutcomeModel::RANGE.contains(number));
     is_sound.then(|| {
         let mut input: Vec<_> =
             weights.as_chunks().0.iter().copied().map(i16::from_le_bytes).collect();
-        let output = input.split_off(inputs);
+        input.resize(inputs + outputs + MOTIF_WEIGHTS, 0);
+        let (motifs, output) = (input.split_off(inputs + outputs), input.split_off(inputs));
         let outcomes = OutcomeModel { margin: Tapered::new(a, b), spread: Tapered::new(c, d) };
-        (Layers { width, input, output, output_biases }, outcomes)
+        (Layers { width, input, output, motifs, output_biases }, outcomes)
     })
 }

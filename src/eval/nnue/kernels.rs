@@ -2,7 +2,11 @@
 
 use fearless_simd::{i16x32, i32x16, prelude::*};
 
-use super::network::{ACTIVATION_ONE, Lanes};
+use super::{
+    motifs,
+    network::{ACTIVATION_ONE, Lanes, Network},
+};
+use crate::board::Position;
 
 #[inline(always)]
 fn load<S: Simd>(simd: S, lanes: &Lanes) -> i16x32<S> {
@@ -37,17 +41,48 @@ pub fn add<S: Simd>(simd: S, sums: &mut [Lanes], row: &[Lanes]) {
     }
 }
 
-/// The output layer over squared clipped ReLU. Taking `(a × w) × a` keeps the first product in
-/// 16 bits.
+/// What the motifs add to the first line of the mover's accumulator, and of the other side's.
 #[inline(always)]
-pub fn output<S: Simd>(simd: S, accumulators: [&[Lanes]; 2], weights: [&[Lanes]; 2]) -> i32 {
-    let (zero, one) = (i16x32::splat(simd, 0), i16x32::splat(simd, ACTIVATION_ONE));
+pub fn motif_sums<S: Simd>(simd: S, network: &Network, pos: &Position) -> [i16x32<S>; 2] {
+    let ([mut white, mut black], rows) = ([[i16x32::splat(simd, 0); 2]; 2], network.motif_rows());
+    motifs::find(
+        pos,
+        #[inline(always)]
+        |motif| add_motif(simd, &mut white, rows(motif)),
+        #[inline(always)]
+        |motif| add_motif(simd, &mut black, rows(motif)),
+    );
+    let [white, black] = [white[0].saturating_add(black[1]), black[0].saturating_add(white[1])];
+    pos.turn.fold_wb([white, black], [black, white])
+}
+
+#[inline(always)]
+fn add_motif<S: Simd>(simd: S, sums: &mut [i16x32<S>; 2], rows: &[Lanes; 2]) {
+    sums[0] = sums[0].saturating_add(load(simd, &rows[0]));
+    sums[1] = sums[1].saturating_add(load(simd, &rows[1]));
+}
+
+#[inline(always)]
+pub fn output<S: Simd>(
+    simd: S,
+    accumulators: [&[Lanes]; 2],
+    motif_sums: [i16x32<S>; 2],
+    weights: [&[Lanes]; 2],
+) -> i32 {
     let mut sum = i32x16::splat(simd, 0);
     for side in 0..2 {
-        for (values, weights) in accumulators[side].iter().zip(weights[side]) {
-            let active = load(simd, values).max(zero).min(one);
-            sum += (active * load(simd, weights)).pairwise_dot_product(active);
+        let first = load(simd, &accumulators[side][0]).saturating_add(motif_sums[side]);
+        sum += weigh(simd, first, &weights[side][0]);
+        for (values, weights) in accumulators[side][1..].iter().zip(&weights[side][1..]) {
+            sum += weigh(simd, load(simd, values), weights);
         }
     }
     sum.reduce_sum()
+}
+
+/// Squared clipped ReLU, times the weights. Taking `(a × w) × a` keeps the first product in 16 bits.
+#[inline(always)]
+fn weigh<S: Simd>(simd: S, values: i16x32<S>, weights: &Lanes) -> i32x16<S> {
+    let active = values.max(i16x32::splat(simd, 0)).min(i16x32::splat(simd, ACTIVATION_ONE));
+    (active * load(simd, weights)).pairwise_dot_product(active)
 }

@@ -4,6 +4,7 @@ mod accumulators;
 mod file;
 mod inputs;
 mod kernels;
+pub mod motifs;
 mod network;
 mod scalar;
 

@@ -2,7 +2,10 @@
 
 use std::{fmt, str::FromStr};
 
-use super::inputs::{BUCKETS, INPUTS};
+use super::{
+    inputs::{BUCKETS, INPUTS},
+    motifs::{MOTIFS, Motif},
+};
 use crate::eval::{CENTIPAWNS_PER_LOGIT, Centipawns, OutcomeModel};
 
 /// What 1.0 is in an accumulator, and in an output weight.
@@ -17,6 +20,8 @@ const _: () = assert!((1 + 64) * MAX_INPUT_WEIGHT as i32 <= i16::MAX as i32);
 const _: () = assert!(ACTIVATION_ONE as i32 * MAX_OUTPUT_WEIGHT as i32 <= i16::MAX as i32);
 
 const LANES: usize = 32;
+/// Motifs reach only the first line of neurons, since they are summed afresh for each position.
+pub const MOTIF_WEIGHTS: usize = MOTIFS * 2 * LANES;
 
 /// A cache line, and the widest vector.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -69,7 +74,7 @@ impl fmt::Display for Width {
     }
 }
 
-/// A network's numbers in plain rows, each as long as the width.
+/// A network's numbers in plain rows.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Layers {
     pub width: Width,
@@ -77,6 +82,8 @@ pub struct Layers {
     pub input: Vec<i16>,
     /// For each bucket, the mover's row and the other side's.
     pub output: Vec<i16>,
+    /// For each motif, 32 weights for its own side's perspective and 32 for the other's.
+    pub motifs: Vec<i16>,
     /// In units of `ACTIVATION_ONE × OUTPUT_ONE`.
     pub output_biases: [i32; BUCKETS],
 }
@@ -90,14 +97,15 @@ pub struct Network {
     width: Width,
     input: Vec<Lanes>,
     output: Vec<Lanes>,
+    motifs: Vec<Lanes>,
     output_biases: [i32; BUCKETS],
     pub outcomes: OutcomeModel,
 }
 
 impl Network {
     pub fn new(layers: &Layers, outcomes: OutcomeModel) -> Result<Network, Overflow> {
-        let Layers { width, ref input, ref output, output_biases } = *layers;
-        assert_eq!([input.len(), output.len()], width.weights());
+        let Layers { width, ref input, ref output, ref motifs, output_biases } = *layers;
+        assert_eq!(([input.len(), output.len()], motifs.len()), (width.weights(), MOTIF_WEIGHTS));
         let within =
             |weights: &[i16], most: i16| weights.iter().all(|w| (-most..=most).contains(w));
         // At worst, just the neurons whose weights have one sign are fully active.
@@ -118,6 +126,7 @@ impl Network {
             width,
             input: aligned(input),
             output: aligned(output),
+            motifs: aligned(motifs),
             output_biases,
             outcomes,
         })
@@ -126,7 +135,8 @@ impl Network {
     pub fn layers(&self) -> Layers {
         let plain = |lines: &[Lanes]| lines.iter().flat_map(|line| line.0).collect();
         let Network { width, output_biases, .. } = *self;
-        Layers { width, input: plain(&self.input), output: plain(&self.output), output_biases }
+        let [input, output, motifs] = [&self.input[..], &self.output, &self.motifs].map(plain);
+        Layers { width, input, output, motifs, output_biases }
     }
 
     #[inline(always)]
@@ -142,6 +152,14 @@ impl Network {
     #[inline(always)]
     pub(super) fn biases(&self) -> &[Lanes] {
         self.row(INPUTS)
+    }
+
+    /// By motif: for its own side's perspective, and for the other's.
+    #[inline(always)]
+    pub(super) fn motif_rows<'a>(&'a self) -> impl Fn(Motif) -> &'a [Lanes; 2] + Copy {
+        let rows = &self.motifs.as_chunks().0[..MOTIFS];
+        #[inline(always)]
+        move |motif| &rows[motif.0]
     }
 
     /// For the mover's accumulator, and for the other side's.

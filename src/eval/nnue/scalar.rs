@@ -1,27 +1,44 @@
 //! The network from scratch, one number at a time: what the vector code must equal.
 
+use shakmaty::ByColor;
+
 use super::{
     inputs::{View, bucket},
+    motifs::{self, Motif},
     network::{ACTIVATION_ONE, Lanes, Network},
 };
 use crate::{board::Position, eval::Centipawns};
 
-fn numbers(row: &[Lanes]) -> impl Iterator<Item = i32> {
-    row.iter().flat_map(|line| line.0).map(i32::from)
+fn numbers(row: &[Lanes]) -> impl Iterator<Item = i16> {
+    row.iter().flat_map(|line| line.0)
+}
+
+/// As far as the shorter goes.
+fn add(sums: &mut [i16], row: &[Lanes]) {
+    sums.iter_mut().zip(numbers(row)).for_each(|(sum, weight)| *sum = sum.saturating_add(weight));
 }
 
 impl Network {
     /// For the side to move.
     pub fn evaluate(&self, pos: &Position) -> Centipawns {
+        let mut by_motifs = ByColor::<[Lanes; 2]>::default();
+        let add_motif = |sums: &mut [Lanes; 2], motif: Motif| {
+            (0..2).for_each(|side| add(&mut sums[side].0, &[self.motif_rows()(motif)[side]]));
+        };
+        let ByColor { white, black } = &mut by_motifs;
+        motifs::find(pos, |motif| add_motif(white, motif), |motif| add_motif(black, motif));
+
         let (bucket, mut sum) = (bucket(pos.occupied().count()), 0);
         for (color, weights) in [pos.turn, !pos.turn].into_iter().zip(self.output_rows(bucket)) {
-            let mut accumulator: Vec<i32> = numbers(self.biases()).collect();
+            let mut accumulator: Vec<i16> = numbers(self.biases()).collect();
             for man in pos.all_men() {
-                let row = numbers(self.row(View::of(pos, color).input(man)));
-                accumulator.iter_mut().zip(row).for_each(|(value, weight)| *value += weight);
+                add(&mut accumulator, self.row(View::of(pos, color).input(man)));
             }
+            let mut seen = by_motifs[color][0];
+            add(&mut seen.0, &[by_motifs[!color][1]]);
+            add(&mut accumulator, &[seen]);
             for (value, weight) in accumulator.into_iter().zip(numbers(weights)) {
-                sum += value.clamp(0, ACTIVATION_ONE.into()).pow(2) * weight;
+                sum += i32::from(value.clamp(0, ACTIVATION_ONE)).pow(2) * i32::from(weight);
             }
         }
         self.centipawns(bucket, sum)

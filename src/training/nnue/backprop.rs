@@ -1,14 +1,14 @@
 //! The loss of a model on samples, and its gradient: the trainer's vector code.
 
-use std::ops::Add;
+use std::ops::{Add, Range};
 
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 
 use super::{
-    model::{BIAS_ROW, LANES, Model, Row, Strip, output_row},
+    model::{BIAS_ROW, LANES, Model, Parts, Row, Strip, output_row},
     sample::{MOST_MEN, Sample},
 };
-use crate::eval::nnue::bucket;
+use crate::eval::nnue::{bucket, motifs};
 
 /// So many samples go through one strip before the next strip is fetched.
 const BLOCK: usize = 2_048;
@@ -46,10 +46,24 @@ struct Unpacked {
     /// The rows that each perspective adds up.
     rows: [[u16; 2]; MOST_MEN],
     men: usize,
+    /// Where its motifs are, by colour.
+    motifs: [Range<usize>; 2],
     bucket: usize,
     output: f32,
     /// Of the loss, in the output.
     slope: f32,
+}
+
+impl Unpacked {
+    #[inline(always)]
+    fn input_rows(&self) -> impl Iterator<Item = [u16; 2]> {
+        self.rows[..self.men].iter().copied()
+    }
+
+    #[inline(always)]
+    fn motif_rows(&self, all: &[Vec<u16>; 2], color: usize) -> impl Iterator<Item = [u16; 2]> {
+        all[color][self.motifs[color].clone()].iter().map(|&row| [row, row ^ 1])
+    }
 }
 
 /// One thread's working memory.
@@ -57,6 +71,8 @@ struct Unpacked {
 pub struct Backprop {
     sorted: Vec<Sample>,
     unpacked: Vec<Unpacked>,
+    /// By colour, the rows of the mover's perspective. The other's differ in the lowest bit.
+    motifs: [Vec<u16>; 2],
     /// Clipped, not yet squared: by strip, sample and perspective.
     hidden: Vec<[Row; 2]>,
 }
@@ -91,7 +107,18 @@ impl Backprop {
             starts[sample.men()] += 1;
         }
         self.unpacked.resize_with(block.len(), Unpacked::default);
+        self.motifs.iter_mut().for_each(Vec::clear);
         for (unpacked, sample) in self.unpacked.iter_mut().zip(&self.sorted) {
+            let (pos, [black, white]) = (&sample.position(), &mut self.motifs);
+            let (firsts, turn) = ([black.len(), white.len()], pos.turn as u16);
+            motifs::find(
+                pos,
+                #[inline(always)]
+                |motif| white.push(2 * motif.0 as u16 + 1 - turn),
+                #[inline(always)]
+                |motif| black.push(2 * motif.0 as u16 + turn),
+            );
+            unpacked.motifs = [firsts[0]..black.len(), firsts[1]..white.len()];
             for (rows, [ours, theirs]) in unpacked.rows.iter_mut().zip(sample.inputs()) {
                 *rows = [ours as u16, theirs as u16];
             }
@@ -102,12 +129,19 @@ impl Backprop {
 
     #[inline(always)]
     fn forward<S: Simd>(&mut self, simd: S, model: &Model, block: &[Sample]) -> Loss {
-        let (strips, biases) = model.parts();
+        let Parts { strips, biases, motifs } = model.parts();
         self.unpack(block, biases);
         self.hidden.resize(strips.len() * BLOCK, Default::default());
-        for (strip, hidden) in strips.iter().zip(self.hidden.chunks_mut(BLOCK)) {
+        for (at, (strip, hidden)) in strips.iter().zip(self.hidden.chunks_mut(BLOCK)).enumerate() {
             for (sample, hidden) in self.unpacked.iter_mut().zip(hidden) {
-                sample.output += forward_strip(simd, strip, sample, hidden);
+                let biases = &strip[BIAS_ROW];
+                let mut sums = [[load(simd, biases, 0), load(simd, biases, 1)]; 2];
+                if at == 0 {
+                    gather(simd, &mut sums, motifs, sample.motif_rows(&self.motifs, 0));
+                    gather(simd, &mut sums, motifs, sample.motif_rows(&self.motifs, 1));
+                }
+                gather(simd, &mut sums, strip, sample.input_rows());
+                sample.output += activate(simd, strip, sample, sums, hidden);
             }
         }
         let mut loss = Loss { samples: block.len() as u64, ..Loss::default() };
@@ -123,15 +157,19 @@ impl Backprop {
 
     #[inline(always)]
     fn backward<S: Simd>(&self, simd: S, model: &Model, gradient: &mut Model) {
-        let (slopes, biases) = gradient.parts_mut();
+        let Parts { strips: slopes, biases, motifs } = gradient.parts_mut();
         for sample in &self.unpacked {
             biases.0[sample.bucket] += sample.slope;
         }
-        for ((strip, slopes), hidden) in
-            model.parts().0.iter().zip(slopes).zip(self.hidden.chunks(BLOCK))
-        {
+        let strips = model.parts().strips.iter().zip(slopes).zip(self.hidden.chunks(BLOCK));
+        for (at, ((strip, slopes), hidden)) in strips.enumerate() {
             for (sample, hidden) in self.unpacked.iter().zip(hidden) {
-                backward_strip(simd, strip, sample, hidden, slopes);
+                let pulls = pull_back(simd, strip, sample, hidden, slopes);
+                scatter(simd, pulls, slopes, sample.input_rows());
+                if at == 0 {
+                    scatter(simd, pulls, motifs, sample.motif_rows(&self.motifs, 0));
+                    scatter(simd, pulls, motifs, sample.motif_rows(&self.motifs, 1));
+                }
             }
         }
     }
@@ -150,18 +188,51 @@ fn store<S: Simd>(vector: f32x16<S>, row: &mut Row, half: usize) {
     vector.store_array(&mut row.0.as_chunks_mut::<HALF>().0[half]);
 }
 
-/// The strip's part of the output.
+/// A row for each perspective.
+type Pair<S> = [[f32x16<S>; 2]; 2];
+
 #[inline(always)]
-fn forward_strip<S: Simd>(simd: S, strip: &Strip, sample: &Unpacked, hidden: &mut [Row; 2]) -> f32 {
-    let (zero, one) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 1.0));
-    let mut sums = [[load(simd, &strip[BIAS_ROW], 0), load(simd, &strip[BIAS_ROW], 1)]; 2];
-    for rows in &sample.rows[..sample.men] {
+fn gather<S: Simd>(
+    simd: S,
+    sums: &mut Pair<S>,
+    weights: &[Row],
+    rows: impl Iterator<Item = [u16; 2]>,
+) {
+    for rows in rows {
         for side in 0..2 {
-            let row = &strip[usize::from(rows[side])];
+            let row = &weights[usize::from(rows[side])];
             sums[side][0] += load(simd, row, 0);
             sums[side][1] += load(simd, row, 1);
         }
     }
+}
+
+#[inline(always)]
+fn scatter<S: Simd>(
+    simd: S,
+    pulls: Pair<S>,
+    slopes: &mut [Row],
+    rows: impl Iterator<Item = [u16; 2]>,
+) {
+    for rows in rows {
+        for side in 0..2 {
+            let row = &mut slopes[usize::from(rows[side])];
+            store(load(simd, row, 0) + pulls[side][0], row, 0);
+            store(load(simd, row, 1) + pulls[side][1], row, 1);
+        }
+    }
+}
+
+/// The strip's part of the output.
+#[inline(always)]
+fn activate<S: Simd>(
+    simd: S,
+    strip: &Strip,
+    sample: &Unpacked,
+    sums: Pair<S>,
+    hidden: &mut [Row; 2],
+) -> f32 {
+    let (zero, one) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 1.0));
     let mut output = zero;
     for side in 0..2 {
         let weights = &strip[output_row(sample.bucket) + side];
@@ -174,14 +245,15 @@ fn forward_strip<S: Simd>(simd: S, strip: &Strip, sample: &Unpacked, hidden: &mu
     output.reduce_sum()
 }
 
+/// Adds the slopes in the output weights and the biases, and returns those in the sums.
 #[inline(always)]
-fn backward_strip<S: Simd>(
+fn pull_back<S: Simd>(
     simd: S,
     strip: &Strip,
     sample: &Unpacked,
     hidden: &[Row; 2],
     slopes: &mut Strip,
-) {
+) -> Pair<S> {
     let zero = f32x16::splat(simd, 0.0);
     let mut pulls = [[zero; 2]; 2];
     for side in 0..2 {
@@ -197,13 +269,7 @@ fn backward_strip<S: Simd>(
     let biases = &mut slopes[BIAS_ROW];
     store(load(simd, biases, 0) + (pulls[0][0] + pulls[1][0]), biases, 0);
     store(load(simd, biases, 1) + (pulls[0][1] + pulls[1][1]), biases, 1);
-    for rows in &sample.rows[..sample.men] {
-        for side in 0..2 {
-            let row = &mut slopes[usize::from(rows[side])];
-            store(load(simd, row, 0) + pulls[side][0], row, 0);
-            store(load(simd, row, 1) + pulls[side][1], row, 1);
-        }
-    }
+    pulls
 }
 
 #[cfg(test)]
@@ -242,9 +308,10 @@ mod tests {
         assert!(backprop.hidden.as_flattened().iter().any(|row| row.0.contains(&1.0)));
 
         let rows = model.rows.len();
-        let inputs = std::iter::repeat_with(|| random.usize(..rows)).take(60);
+        let inputs = std::iter::repeat_with(|| random.usize(..rows)).take(100);
+        let outputs = (BIAS_ROW..output_row(8)).map(|row| 2 * motifs::MOTIFS + row);
         let (mut steep, mut errors) = (0, Vec::new());
-        for row in inputs.chain(BIAS_ROW..output_row(8)).chain([rows - 1; 4]) {
+        for row in inputs.chain(outputs).chain([rows - 1; 4]) {
             const STEP: f32 = 1.0 / 512.0;
             let lane =
                 fastrand::Rng::with_seed(steep).usize(..if row == rows - 1 { 8 } else { LANES });

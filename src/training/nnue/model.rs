@@ -1,7 +1,8 @@
 //! A network in floating point, laid out for training.
 
 use crate::eval::nnue::{
-    ACTIVATION_ONE, BUCKETS, INPUTS, Layers, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, OUTPUT_ONE, Width,
+    ACTIVATION_ONE, BUCKETS, INPUTS, Layers, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, OUTPUT_ONE,
+    Width, motifs::MOTIFS,
 };
 
 /// The neurons of a strip.
@@ -29,24 +30,33 @@ pub fn output_row(bucket: usize) -> usize {
     FIRST_OUTPUT_ROW + 2 * bucket
 }
 
+/// A model's rows by their use.
+pub struct Parts<Strips, One, Motifs> {
+    pub strips: Strips,
+    /// It begins with the output biases.
+    pub biases: One,
+    /// They add to the first strip: each motif's for its own side's perspective, then for the other's.
+    pub motifs: Motifs,
+}
+
 /// The weights, or one number for each of them. The output is in logits.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Model {
     width: Width,
-    /// The strips, and then a row that begins with the output biases.
+    /// The motifs, the strips, and then the output biases.
     pub(super) rows: Vec<Row>,
 }
 
 impl Model {
     pub fn zero(width: Width) -> Model {
-        Model { width, rows: vec![Row::default(); width.get() / LANES * ROWS + 1] }
+        Model { width, rows: vec![Row::default(); 2 * MOTIFS + width.get() / LANES * ROWS + 1] }
     }
 
     pub fn random(width: Width, seed: u64) -> Model {
         const INPUT_SPREAD: f32 = 0.1;
         let (mut model, mut random) = (Model::zero(width), fastrand::Rng::with_seed(seed));
         let mut row = |spread: f32| Row([(); LANES].map(|()| spread * (2.0 * random.f32() - 1.0)));
-        for strip in model.parts_mut().0 {
+        for strip in model.parts_mut().strips {
             strip[..BIAS_ROW].fill_with(|| row(INPUT_SPREAD));
             strip[BIAS_ROW] = Row([INPUT_SPREAD; LANES]);
             // Buckets that start alike teach a neuron one meaning.
@@ -65,7 +75,10 @@ impl Model {
         if old > width.get() {
             return None;
         }
-        let (strips, biases) = model.parts_mut();
+        let Parts { strips, biases, motifs } = model.parts_mut();
+        for (row, weights) in motifs.iter_mut().zip(earlier.motifs.as_chunks().0) {
+            row.0 = weights.map(|weight| f32::from(weight) / INPUT_SCALE);
+        }
         for (strip, first) in strips.iter_mut().zip((0..).step_by(LANES)) {
             let (inputs, outputs) = strip.split_at_mut(FIRST_OUTPUT_ROW);
             outputs.fill(Row::default());
@@ -84,7 +97,7 @@ impl Model {
     }
 
     pub fn quantise(&self) -> Layers {
-        let (strips, biases) = self.parts();
+        let Parts { strips, biases, motifs } = self.parts();
         let layer = |rows: std::ops::Range<usize>, scale: f32| {
             let weights = rows.flat_map(|row| strips.iter().flat_map(move |strip| strip[row].0));
             weights.map(|weight| (weight * scale).round() as i16).collect()
@@ -93,6 +106,11 @@ impl Model {
             width: self.width,
             input: layer(0..FIRST_OUTPUT_ROW, INPUT_SCALE),
             output: layer(FIRST_OUTPUT_ROW..ROWS, OUTPUT_SCALE),
+            motifs: motifs
+                .iter()
+                .flat_map(|row| row.0)
+                .map(|weight| (weight * INPUT_SCALE).round() as i16)
+                .collect(),
             output_biases: std::array::from_fn(|at| {
                 (biases.0[at] * INPUT_SCALE * OUTPUT_SCALE).round() as i32
             }),
@@ -103,17 +121,18 @@ impl Model {
         self.width
     }
 
-    /// The strips and the output biases.
     #[inline(always)]
-    pub(super) fn parts(&self) -> (&[Strip], &Row) {
-        let (strips, rest) = self.rows.as_chunks();
-        (strips, &rest[0])
+    pub(super) fn parts(&self) -> Parts<&[Strip], &Row, &[Row]> {
+        let (motifs, rest) = self.rows.split_at(2 * MOTIFS);
+        let (strips, rest) = rest.as_chunks();
+        Parts { strips, biases: &rest[0], motifs }
     }
 
     #[inline(always)]
-    pub(super) fn parts_mut(&mut self) -> (&mut [Strip], &mut Row) {
-        let (strips, rest) = self.rows.as_chunks_mut();
-        (strips, &mut rest[0])
+    pub(super) fn parts_mut(&mut self) -> Parts<&mut [Strip], &mut Row, &mut [Row]> {
+        let (motifs, rest) = self.rows.split_at_mut(2 * MOTIFS);
+        let (strips, rest) = rest.as_chunks_mut();
+        Parts { strips, biases: &mut rest[0], motifs }
     }
 
     pub(super) fn numbers(&self) -> impl Iterator<Item = f32> {

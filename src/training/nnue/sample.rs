@@ -51,15 +51,23 @@ impl Sample {
         Bitboard(self.occupied).count().min(MOST_MEN)
     }
 
+    #[inline(always)]
+    fn all_men(&self) -> impl Iterator<Item = Man> {
+        Bitboard(self.occupied).into_iter().zip(0..MOST_MEN).map(|(square, at)| {
+            Man(u16::from(self.kinds[at / 2] >> (at % 2 * 4) & 15) << 6 | square as u16)
+        })
+    }
+
     /// Each man's input for the mover, and for the other side.
     #[inline(always)]
     pub fn inputs(&self) -> impl Iterator<Item = [usize; 2]> {
         let views = [View::new(self.turn, self.kings[0]), View::new(!self.turn, self.kings[1])];
-        let kinds = self.kinds;
-        Bitboard(self.occupied).into_iter().zip(0..MOST_MEN).map(move |(square, at)| {
-            let man = Man(u16::from(kinds[at / 2] >> (at % 2 * 4) & 15) << 6 | square as u16);
-            [views[0].input(man), views[1].input(man)]
-        })
+        self.all_men().map(move |man| [views[0].input(man), views[1].input(man)])
+    }
+
+    #[inline(always)]
+    pub fn position(&self) -> Position {
+        Position::of_men(self.all_men(), self.turn)
     }
 
     /// The share of the network's value that the engine keeps at this clock.
