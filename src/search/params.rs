@@ -23,7 +23,7 @@ pub const REPETITION_SEARCH_POSITIONS: u64 = 100_000;
 
 tunables! {
     aspiration_min_depth = 4, 2..=8, 1;
-    aspiration_base = 14, 5..=50, 2;
+    aspiration_base = 10, 5..=50, 2;
     /// The window is wider by the score over this.
     aspiration_score_divisor = 16, 4..=128, 4;
     aspiration_growth_percent = 50, 20..=150, 8;
@@ -32,8 +32,8 @@ tunables! {
 
     // Reverse futility pruning.
     rfp_max_depth = 8, 3..=14, 1;
-    rfp_margin = 70, 25..=150, 6;
-    rfp_min_margin = 20, 0..=80, 5;
+    rfp_margin = 48, 25..=150, 6;
+    rfp_min_margin = 15, 0..=80, 5;
 
     razoring_max_depth = 2, 0..=5, 1;
     razoring_base = 150, 50..=400, 18;
@@ -44,7 +44,7 @@ tunables! {
     nmp_reduction = 4, 2..=7, 1;
     nmp_depth_divisor = 4, 2..=8, 1;
     /// One more ply for each so many centipawns above beta, up to the next number.
-    nmp_eval_divisor = 200, 50..=400, 18;
+    nmp_eval_divisor = 130, 50..=400, 18;
     nmp_max_eval_reduction = 3, 0..=6, 1;
     /// With the king pressed, whatever the lead.
     nmp_pressed_reduction = 3, 1..=6, 1;
@@ -57,7 +57,7 @@ tunables! {
     nmp_verification_percent = 75, 25..=100, 5;
 
     probcut_min_depth = 5, 3..=9, 1;
-    probcut_base = 190, 80..=350, 14;
+    probcut_base = 140, 80..=350, 14;
     probcut_reduction = 4, 2..=6, 1;
 
     /// Internal iterative reduction.
@@ -69,17 +69,17 @@ tunables! {
     /// And so much of that where the static eval is not improving.
     lmp_worsening_percent = 50, 25..=100, 4;
     futility_max_depth = 7, 2..=14, 1;
-    futility_base = 120, 20..=300, 14;
-    futility_margin = 90, 30..=200, 8;
+    futility_base = 85, 20..=300, 14;
+    futility_margin = 65, 30..=200, 8;
     capture_futility_max_depth = 6, 0..=12, 1;
-    capture_futility_base = 150, 30..=400, 18;
-    capture_futility_margin = 120, 40..=300, 13;
+    capture_futility_base = 120, 30..=400, 18;
+    capture_futility_margin = 100, 40..=300, 13;
     history_pruning_max_depth = 4, 0..=8, 1;
-    history_pruning_margin = 4_000, 1_000..=10_000, 450;
+    history_pruning_margin = 3_000, 1_000..=10_000, 450;
     see_pruning_max_depth = 9, 3..=16, 1;
-    see_quiet_margin = 55, 15..=150, 6;
+    see_quiet_margin = 40, 15..=150, 6;
     see_noisy_margin = 100, 30..=200, 8;
-    quiescence_futility_base = 140, 40..=350, 15;
+    quiescence_futility_base = 100, 40..=350, 15;
     /// After so many captures, only recaptures and checks are tried.
     quiescence_max_moves = 2, 1..=8, 1;
 
@@ -90,11 +90,11 @@ tunables! {
     singular_min_depth = 6, 4..=10, 1;
     /// The TT entry may be so much shallower than the node.
     singular_tt_depth_slack = 3, 1..=5, 1;
-    singular_margin_percent = 100, 40..=400, 18;
+    singular_margin_percent = 75, 40..=400, 18;
     singular_depth_percent = 50, 30..=70, 3;
-    double_extension_base = 18, 5..=60, 3;
+    double_extension_base = 12, 5..=60, 3;
     /// For a quiet move.
-    triple_extension_base = 80, 30..=250, 11;
+    triple_extension_base = 60, 30..=250, 11;
     /// For a TT move that is not singular, if its score holds beta, or else at a cut node.
     negative_extension = 2, 0..=3, 1;
     negative_extension_cut_node = 2, 0..=3, 1;
@@ -107,7 +107,7 @@ tunables! {
     lmr_noisy_base = 0, -100..=100, 10;
     lmr_noisy_slope = 30, 10..=60, 3;
     /// So much history score is worth a ply.
-    lmr_history_divisor = 10_000, 4_000..=24_000, 1_000;
+    lmr_history_divisor = 8_000, 4_000..=24_000, 1_000;
     lmr_tt_pv = -100, -250..=0, 12;
     lmr_root = -100, -250..=0, 12;
     lmr_check = -100, -250..=0, 12;
@@ -133,7 +133,7 @@ tunables! {
     hindsight_extension_min_reduction = 3, 1..=6, 1;
     /// And one reduced by so many loses another if it lowered the static eval by the base.
     hindsight_reduction_min_reduction = 2, 1..=5, 1;
-    hindsight_reduction_base = 100, 20..=250, 12;
+    hindsight_reduction_base = 70, 20..=250, 12;
 
     history_bonus_base = -100, -300..=200, 25;
     history_bonus_per_ply = 220, 80..=500, 20;
@@ -144,13 +144,13 @@ tunables! {
     /// Of a bonus, for a quiet TT move whose entry cuts the node off.
     tt_cutoff_bonus_percent = 70, 0..=150, 8;
     /// A quiet move's bonus for each centipawn that it adds to the static eval, past the usual.
-    eval_bonus_per_centipawn = 6, 0..=16, 1;
+    eval_bonus_per_centipawn = 9, 0..=16, 1;
     eval_bonus_usual_gain = -30, -100..=40, 7;
     eval_bonus_max = 600, 100..=2_000, 90;
     /// When a node fails low, the move before earns so much of a bonus for each of three reasons:
     /// that was not expected, the score fell by the base, and the node is so deep.
     fail_low_bonus_percent = 50, 10..=120, 6;
-    fail_low_fall_base = 100, 20..=250, 12;
+    fail_low_fall_base = 70, 20..=250, 12;
     fail_low_min_depth = 6, 2..=12, 1;
     /// The weight of the continuation history from four plies back.
     far_continuation_percent = 50, 0..=120, 6;
