@@ -87,7 +87,7 @@ SEED ?= 1
 GAMES ?= 20000
 NETWORK := src/eval/nnue/clockmate.nnue
 PLAY ?= --nodes 100 --chess960 10
-TRAIN ?= --epochs 3 --rate 0.001
+TRAIN ?= --epochs 2 --rate 0.0005 --batch 16384
 network: engine
 	mkdir -p games
 	"$(ENGINE)" selfplay games/$(SEED).games --seed $(SEED) --games $(GAMES) $(PLAY)
