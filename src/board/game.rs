@@ -24,11 +24,12 @@ pub struct Game {
     position: Chess,
     /// Those since the last capture or pawn move, oldest first.
     earlier: Vec<Chess>,
+    earlier_keys: Vec<Key>,
 }
 
 impl Game {
     pub fn new(position: Chess) -> Game {
-        Game { position, earlier: Vec::new() }
+        Game { position, earlier: Vec::new(), earlier_keys: Vec::new() }
     }
 
     pub fn position(&self) -> &Chess {
@@ -39,8 +40,10 @@ impl Game {
     pub fn play(&mut self, mv: Move) {
         if mv.is_zeroing() {
             self.earlier.clear();
+            self.earlier_keys.clear();
         } else {
             self.earlier.push(self.position.clone());
+            self.earlier_keys.push(key_of(&self.position));
         }
         self.position.play_unchecked(mv);
     }
@@ -75,6 +78,11 @@ impl Game {
         } else {
             is_dead(position).then_some(GameEnd::DeadPosition)
         }
+    }
+
+    /// Those of [`Game::history`], but for the present position's.
+    pub fn earlier_keys(&self) -> &[Key] {
+        &self.earlier_keys
     }
 
     /// The positions that can still recur, oldest first, the present one last.

@@ -25,6 +25,9 @@ pub struct Arguments {
     /// No iteration begins after so many nodes of a move
     #[arg(long, value_name = "N", default_value_t = 3_000, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
+    /// Take a move back if one of the next so many searches refutes it
+    #[arg(long, value_name = "PLIES", default_value_t = 0, value_parser = clap::value_parser!(u8).range(0..=16))]
+    takebacks: u8,
     /// Chooses the openings; give each file its own
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u32,
@@ -49,6 +52,7 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
         evaluation: Evaluation::of(network.as_deref()),
         openings: Openings { book: book.unwrap_or_default(), chess960_percent: arguments.chess960 },
         nodes: arguments.nodes,
+        takebacks: arguments.takebacks.into(),
         seed: arguments.seed,
         threads: arguments.threads.map_or(machine::cores() as usize, usize::from),
     };

@@ -52,7 +52,7 @@ impl Worker<'_> {
             if let Some(entry) = tt_entry.filter(|_| score >= query.beta) {
                 history_updates::after_tt_cutoff(
                     self.history,
-                    &self.stack,
+                    self.stack,
                     node,
                     entry.best,
                     query.depth,
@@ -158,7 +158,7 @@ impl Worker<'_> {
 
             // 15. Late move reductions and principal variation search.
             let child = self.make_move(node, mv);
-            let reduction = reductions::lmr(&trial, node, &query, info, &self.stack);
+            let reduction = reductions::lmr(&trial, node, &query, info, self.stack);
             let extended = Query { depth: query.depth + extension, ..query };
             let reduction = (number > 1).then_some(reduction);
             let score = self.search_child(&child, extended, reduction, best_score)?;
@@ -171,7 +171,7 @@ impl Worker<'_> {
                     self.stack.update_pv(ply, mv);
                 }
                 if score >= query.beta {
-                    let (history, stack) = (&mut *self.history, &mut self.stack);
+                    let (history, stack) = (&mut *self.history, &mut *self.stack);
                     history_updates::after_cutoff(history, stack, node, mv, &failures, query.depth);
                     break;
                 }
@@ -200,7 +200,7 @@ impl Worker<'_> {
         };
         let entry = info.entry(node, best, best_score, bound, query.depth);
         self.tt.store(pos.key, ply, entry);
-        history_updates::after_node(self.history, &self.stack, node, &query, info, &entry);
+        history_updates::after_node(self.history, self.stack, node, &query, info, &entry);
         Ok(best_score)
     }
 

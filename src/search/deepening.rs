@@ -20,6 +20,7 @@ use crate::board::{Move, Position};
 
 /// Until then the root's moves pass too quickly to be read.
 const QUIET_TIME: Duration = Duration::from_secs(3);
+const SLOW_DEPTH: Depth = 5;
 
 /// What the leading thread has reached.
 pub enum Milestone<'a, 'w> {
@@ -113,9 +114,12 @@ impl Worker<'_> {
     ) -> Result<(), Aborted> {
         // Lines of different depths must not be mixed.
         let (before, timer) = ((wanted > 1).then(|| root_moves.clone()), self.timer);
+        // Reading the clock at every move would weigh on the first iterations.
+        let may_be_slow = depth >= SLOW_DEPTH;
         let finished = (0..wanted).try_for_each(|rank| {
             self.aspiration_search(root, &mut root_moves[rank..], depth, &mut |mv, tried| {
-                if timer.elapsed() >= QUIET_TIME
+                if may_be_slow
+                    && timer.elapsed() >= QUIET_TIME
                     && let Some(&mv) = moves.iter().find(|&&legal| Move::of(legal) == mv)
                 {
                     let (depth, number) = (depth as u32, rank + tried + 1);

@@ -110,7 +110,7 @@ impl Worker<'_> {
                 if score >= query.beta {
                     history_updates::after_cutoff(
                         self.history,
-                        &mut self.stack,
+                        self.stack,
                         root,
                         mv,
                         &[],

@@ -90,14 +90,17 @@ impl Searcher {
     /// For self-play, whose searches are so short that reports would weigh on them. It takes one
     /// thread, and asks no table about the root. `None` if there is no move.
     pub fn best_move(&mut self, request: &Request) -> Option<(shakmaty::Move, Score)> {
-        let moves = request.game.position().legal_moves();
+        let moves = match request.moves {
+            [] => &request.game.position().legal_moves()[..],
+            moves => moves,
+        };
         if moves.is_empty() {
             return None;
         }
         self.tt.begin_search();
         let shared = &SharedState::default();
-        let best = self.lone_worker(request, shared).deepen(request, &moves, &mut |_| {}).best;
-        Some((moves.into_iter().find(|&mv| Move::of(mv) == best.pv[0])?, best.score))
+        let best = self.lone_worker(request, shared).deepen(request, moves, &mut |_| {}).best;
+        Some((*moves.iter().find(|&&mv| Move::of(mv) == best.pv[0])?, best.score))
     }
 
     /// For the training of a mate policy. `None` if so many nodes do not solve the problem.

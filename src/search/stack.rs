@@ -37,6 +37,14 @@ impl Stack {
         Stack(vec![Frame::default(); MAX_PLY + 2])
     }
 
+    /// The lines keep their memory, which short searches would spend much of their time getting.
+    pub fn clear(&mut self) {
+        for frame in &mut self.0 {
+            frame.pv.clear();
+            *frame = Frame { pv: std::mem::take(&mut frame.pv), ..Frame::default() };
+        }
+    }
+
     #[inline(always)]
     fn before(&self, ply: Ply, plies: Ply) -> Option<&Frame> {
         self.0.get(ply.wrapping_sub(plies))

@@ -18,7 +18,7 @@ use super::{
     tt::{TranspositionTable, TtEntry},
 };
 use crate::{
-    board::{Change, Key, Move, Position, key_of},
+    board::{Change, Key, Move, Position},
     eval::{Centipawns, Evaluator, EvaluatorMemory, is_known, scaling},
 };
 
@@ -34,11 +34,16 @@ pub type Cutoff = Result<Option<Score>, Aborted>;
 pub struct Memory {
     pub history: Box<History>,
     evaluator: EvaluatorMemory,
+    stack: Stack,
 }
 
 impl Default for Memory {
     fn default() -> Memory {
-        Memory { history: History::new(), evaluator: EvaluatorMemory::default() }
+        Memory {
+            history: History::new(),
+            evaluator: EvaluatorMemory::default(),
+            stack: Stack::new(),
+        }
     }
 }
 
@@ -68,7 +73,7 @@ pub struct Worker<'a> {
     /// The other threads' nodes, as last heard.
     others_nodes: u64,
     pub deepest: Ply,
-    pub stack: Stack,
+    pub stack: &'a mut Stack,
     /// The game's positions up to the root, and then the present path's.
     keys: Vec<Key>,
     root: usize,
@@ -83,10 +88,10 @@ impl<'a> Worker<'a> {
         request: &Request<'a>,
         timer: Timer<'a>,
     ) -> Worker<'a> {
-        let mut keys: Vec<Key> = request.game.history().map(key_of).collect();
-        let root = keys.len() - 1;
-        keys.resize(keys.len() + MAX_PLY, 0);
         let (style, start) = (request.style, &Position::of(request.game.position()));
+        let earlier = request.game.earlier_keys();
+        let (keys, root) = ([earlier, &[start.key], &[0; MAX_PLY]].concat(), earlier.len());
+        memory.stack.clear();
         let mut evaluator =
             Evaluator::new(style.evaluation, &mut memory.evaluator, start, MAX_PLY + 1);
         evaluator.knows_the_square = !style.ignores_the_square;
@@ -105,7 +110,7 @@ impl<'a> Worker<'a> {
             nodes: 0,
             others_nodes: 0,
             deepest: 0,
-            stack: Stack::new(),
+            stack: &mut memory.stack,
             keys,
             root,
         }

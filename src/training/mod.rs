@@ -9,6 +9,7 @@ mod pool;
 mod self_play;
 #[cfg(any(test, feature = "spsa"))]
 pub mod spsa;
+mod takebacks;
 pub mod texel;
 
 pub use self::{archive::ArchiveWriter, openings::Openings, pool::SelfPlay, self_play::Player};

@@ -19,7 +19,7 @@ pub struct NoBalancedOpening;
 const RANDOM_PLIES: usize = 8;
 const RANDOM_PLIES_AFTER_BOOK: usize = 2;
 /// An opening is kept if the player finds it no more lopsided than this.
-const GREATEST_LEAD: i32 = 300;
+const GREATEST_LEAD: i16 = 300;
 const ATTEMPTS: usize = 1_000;
 
 impl Openings {
@@ -38,7 +38,7 @@ impl Openings {
                 for _ in 0..plies + random.usize(..2) {
                     position.play_unchecked(random.choice(position.legal_moves())?);
                 }
-                let (_, score) = player.think(&Game::new(position.clone()))?;
+                let (_, score) = player.think(&Game::new(position.clone()), &[])?;
                 (score.abs() <= GREATEST_LEAD).then_some(position)
             })
             .ok_or(NoBalancedOpening)

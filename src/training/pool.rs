@@ -24,6 +24,8 @@ pub struct SelfPlay<'a> {
     pub evaluation: Evaluation<'a>,
     pub openings: Openings,
     pub nodes: u64,
+    /// For how many plies a move may be taken back.
+    pub takebacks: usize,
     pub seed: u32,
     pub threads: usize,
 }
@@ -58,8 +60,8 @@ impl SelfPlay<'_> {
                         let start = self
                             .openings
                             .pick(player, u64::from(self.seed) << 32 | u64::from(number));
-                        if sender.send(start.map(|start| player.play_game(number, start))).is_err()
-                        {
+                        let game = start.map(|at| player.play_game(number, at, self.takebacks));
+                        if sender.send(game).is_err() {
                             break;
                         }
                     }

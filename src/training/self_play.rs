@@ -5,7 +5,10 @@ use std::sync::Arc;
 use clockmate_tables::{Outcome, TablePosition, Value};
 use shakmaty::{Chess, Color, Move, Position};
 
-use super::archive::PlayedGame;
+use super::{
+    archive::PlayedGame,
+    takebacks::{Line, Scored},
+};
 use crate::{
     board::{Game, GameEnd},
     eval::{Centipawns, Evaluation},
@@ -45,43 +48,44 @@ impl<'a> Player<'a> {
         self.searcher.clear();
     }
 
-    /// The best move and its score for the mover.
-    pub fn think(&mut self, game: &Game) -> Option<(Move, Centipawns)> {
+    /// The best of `moves`, or of all if there are none.
+    pub fn think(&mut self, game: &Game, moves: &[Move]) -> Option<Scored> {
         let limits = &Limits::about(self.nodes);
         let (signals, style) =
             (&Signals::new(), Style { evaluation: self.evaluation, ..Style::default() });
-        let request = Request { game, moves: &[], variations: 1, limits, signals, style };
+        let request = Request { game, moves, variations: 1, limits, signals, style };
         let (mv, score) = self.searcher.best_move(&request)?;
-        Some((mv, score.to_centipawns()))
+        Some((mv, for_white(game.position(), score.to_centipawns())))
     }
 
-    pub fn play_game(&mut self, number: u32, start: Chess) -> PlayedGame {
-        let (mut game, mut moves) = (Game::new(start.clone()), Vec::new());
+    /// A move may be taken back for `takebacks` plies.
+    pub fn play_game(&mut self, number: u32, start: Chess, takebacks: usize) -> PlayedGame {
+        let mut line = Line::new(start.clone(), takebacks);
         let may_resign = !number.is_multiple_of(PLAYED_OUT_EVERY);
         let winner = loop {
-            let position = game.position();
-            match game.end() {
+            let position = line.game.position();
+            match line.game.end() {
                 Some(GameEnd::Checkmate) => break Some(!position.turn()),
                 // It is left to the tables, so that the network sees it.
                 None | Some(GameEnd::DeadPosition) => {}
                 Some(_) => break None,
             }
             if let Some(value) = self.probe(position) {
-                moves.extend(self.walk_in_tables(position.clone(), value, number));
+                line.moves.extend(self.walk_in_tables(position.clone(), value, number));
                 break match value.outcome() {
                     Outcome::Win => Some(position.turn()),
                     Outcome::Draw => None,
                     Outcome::Loss => Some(!position.turn()),
                 };
             }
-            if let Some(winner) = agreed_result(&moves, may_resign) {
+            if let Some(winner) = agreed_result(&line.moves, may_resign) {
                 break winner;
             }
-            let Some((mv, score)) = self.think(&game) else { break None };
-            moves.push((mv, for_white(position, score)));
-            game.play(mv);
+            if line.advance(|game, moves| self.think(game, moves)).is_none() {
+                break None;
+            }
         };
-        PlayedGame { number, start, moves, winner }
+        PlayedGame { number, start, moves: line.moves, winner }
     }
 
     fn probe(&self, position: &Chess) -> Option<Value> {
@@ -90,7 +94,7 @@ impl<'a> Player<'a> {
 
     /// Random moves that keep the result, each with its position's exact score. They show more of
     /// an ending than its best line would.
-    fn walk_in_tables(&self, mut position: Chess, mut value: Value, seed: u32) -> Vec<(Move, i16)> {
+    fn walk_in_tables(&self, mut position: Chess, mut value: Value, seed: u32) -> Vec<Scored> {
         let mut random = fastrand::Rng::with_seed(seed.into());
         let step = |_| {
             let mut moves = position.legal_moves();
@@ -112,7 +116,7 @@ pub(super) fn for_white(position: &Chess, score: Centipawns) -> i16 {
 }
 
 /// The winner, or `Some(None)` for a draw.
-pub(super) fn agreed_result(moves: &[(Move, i16)], may_resign: bool) -> Option<Option<Color>> {
+pub(super) fn agreed_result(moves: &[Scored], may_resign: bool) -> Option<Option<Color>> {
     let has_stayed = |plies: usize, holds: &dyn Fn(i16) -> bool| {
         moves.iter().rev().take_while(|&&(_, score)| holds(score)).nth(plies - 1).is_some()
     };
