@@ -45,6 +45,17 @@ impl Threats {
         }
     }
 
+    /// Whether a piece of the side to move is attacked by a cheaper man.
+    #[inline(always)]
+    pub fn win_material(&self, pos: &Position) -> bool {
+        let attacked = |role| self.against(role) & pos.men(pos.turn, role);
+        (attacked(Role::Knight)
+            | attacked(Role::Bishop)
+            | attacked(Role::Rook)
+            | attacked(Role::Queen))
+        .any()
+    }
+
     /// Where such a man could be taken by a cheaper one.
     #[inline(always)]
     pub fn against(&self, role: Role) -> Bitboard {

@@ -89,7 +89,8 @@ impl Worker<'_> {
             && !pruning::risks_zugzwang(&node.pos, &self.stack[ply].threats);
         if let Some(estimate) = info.estimate().filter(|_| may_prune) {
             // 8. Reverse futility pruning and razoring.
-            if pruning::reverse_futility(estimate, &query, &info, &self.stack[ply].threats) {
+            let threats = &self.stack[ply].threats;
+            if pruning::reverse_futility(estimate, &node.pos, &query, &info, threats) {
                 return Ok(estimate.halfway_to(query.beta));
             }
             if pruning::razoring(&query, &info)
@@ -106,6 +107,10 @@ impl Worker<'_> {
             if let Some(score) = self.probcut(node, &query, &info)? {
                 return Ok(score);
             }
+        }
+
+        if let Some(score) = pruning::tt_probcut(&query, &info) {
+            return Ok(score);
         }
 
         // 11. Internal iterative reduction.
@@ -144,6 +149,7 @@ impl Worker<'_> {
                     Prune::Nothing => {}
                     Prune::ThisMove => continue,
                     Prune::AllQuiets => {
+                        best_score = best_score.max(pruning::pruned_score(&query, info));
                         picker.want_only(Quiets::Checks, pos);
                         continue;
                     }
@@ -172,14 +178,17 @@ impl Worker<'_> {
                 }
                 if score >= query.beta {
                     let (history, stack) = (&mut *self.history, &mut *self.stack);
-                    history_updates::after_cutoff(history, stack, node, mv, &failures, query.depth);
+                    let depth = query.depth + history_updates::surprise(score, &query, info);
+                    history_updates::after_cutoff(history, stack, node, mv, &failures, depth);
                     break;
                 }
                 query.alpha = score;
+                query.depth -= reductions::after_alpha_raise(score, query.depth);
             } else {
                 let _ = failures.try_push(mv);
             }
             if may_prune(best_score) && pruning::is_past_quiets(number, &query, info) {
+                best_score = best_score.max(pruning::pruned_score(&query, info));
                 picker.want_only(Quiets::Checks, pos);
             }
         }
@@ -198,6 +207,7 @@ impl Worker<'_> {
             _ if best_score >= query.beta => Bound::Lower,
             _ => Bound::Exact,
         };
+        let best_score = best_score.tempered(query.beta, query.depth);
         let entry = info.entry(node, best, best_score, bound, query.depth);
         self.tt.store(pos.key, ply, entry);
         history_updates::after_node(self.history, self.stack, node, &query, info, &entry);
@@ -312,6 +322,9 @@ impl Worker<'_> {
             let others = self.search_moves(node, test.query, &without)?;
             return Ok(test.judge(others, node.pos.is_noisy(mv), query));
         }
-        Ok(Singular::Extend(0))
+        let is_likely = mv == info.tt_move && extensions::seems_singular(query, info);
+        Ok(Singular::Extend(Depth::from(
+            is_likely && extensions::may_extend(node.ply as Depth, self.root_depth),
+        )))
     }
 }

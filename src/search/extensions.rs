@@ -8,7 +8,7 @@ use super::{
 
 /// Without a bound, extensions could follow each other for ever.
 #[inline(always)]
-fn may_extend(plies: Depth, root_depth: Depth) -> bool {
+pub fn may_extend(plies: Depth, root_depth: Depth) -> bool {
     100 * plies < extension_max_ply_percent() * root_depth
 }
 
@@ -62,6 +62,17 @@ pub fn singular_test(
         query: Query::null_window(beta, shallow, query.is_cut_node),
         tt_score: entry.score,
     })
+}
+
+/// Too shallow for the test, a TT move is taken as singular if it lifted the node from well below `alpha`.
+#[inline(always)]
+pub fn seems_singular(query: &Query, info: &NodeInfo) -> bool {
+    query.depth < singular_min_depth()
+        && query.is_cut_node
+        && info
+            .tt_entry
+            .is_some_and(|entry| entry.bound == Bound::Lower && entry.score >= query.beta)
+        && info.static_eval.is_some_and(|eval| eval + shallow_singular_base() <= query.alpha)
 }
 
 impl SingularTest {

@@ -1,7 +1,7 @@
 //! The histories: butterfly, capture, continuation and pawn for moves, and correction for the static eval.
 
 use prefetch_index::prefetch_index;
-use shakmaty::{Bitboard, Color, Square};
+use shakmaty::{Bitboard, Color, Role, Square};
 
 use super::params::*;
 use crate::{
@@ -16,6 +16,8 @@ pub struct PieceTo(usize);
 /// The first 64 stand for no move.
 const PIECE_TOS: usize = 1024;
 const CORRECTIONS: usize = 1 << 14;
+/// For Fibonacci hashing.
+const GOLDEN_RATIO: Key = 0x9E37_79B9_7F4A_7C15;
 const PAWN_STRUCTURES: usize = 1 << 9;
 
 impl PieceTo {
@@ -70,7 +72,7 @@ pub struct History {
     /// By the pawns and the move. It only orders moves.
     pawn: Vec<[i16; PIECE_TOS]>,
     /// By the colour to move, and then as in [`correction_indices`].
-    corrections: [[[i16; CORRECTIONS]; 4]; 2],
+    corrections: [[[i16; CORRECTIONS]; 6]; 2],
 }
 
 /// The histories that bear on one node's quiet moves.
@@ -171,7 +173,14 @@ impl History {
         let (tables, places) =
             (&self.corrections[pos.turn as usize], correction_indices(pos, context));
         let pieces = correction_pieces();
-        let weights = [correction_pawns(), pieces, pieces, correction_continuation()];
+        let weights = [
+            correction_pawns(),
+            pieces,
+            pieces,
+            correction_minors(),
+            correction_continuation(),
+            correction_far_continuation(),
+        ];
         let weighted = |kind: usize| i32::from(tables[kind][places[kind]]) * weights[kind];
         (0..places.len()).map(weighted).sum::<i32>() / correction_divisor()
     }
@@ -199,11 +208,15 @@ impl History {
     }
 }
 
-/// By the pawns, White's pieces, Black's pieces, and the last two moves.
+/// By the pawns, White's pieces, Black's pieces, the kings and minor pieces, and the last move with
+/// each of the mover's two before it.
 #[inline(always)]
-fn correction_indices(pos: &Position, context: Context) -> [usize; 4] {
-    let [last, before, _] = context.earlier;
+fn correction_indices(pos: &Position, context: Context) -> [usize; 6] {
+    let [last, before, far] = context.earlier;
     let [white, black] = Color::ALL.map(|color| pos.piece_keys[color as usize]);
-    let moves = (last.0 * 37 + before.0 * 1021) as Key;
-    [pos.pawn_key, white, black, moves].map(|key| key as usize % CORRECTIONS)
+    let light = pos.occupied() & !pos.straight_sliders() & !pos.by_role(Role::Pawn);
+    let minors = light.0.wrapping_mul(GOLDEN_RATIO) >> (Key::BITS - CORRECTIONS.ilog2());
+    let with = |earlier: PieceTo| (last.0 * 37 + earlier.0 * 1021) as Key;
+    [pos.pawn_key, white, black, minors, with(before), with(far)]
+        .map(|key| key as usize % CORRECTIONS)
 }

@@ -4,6 +4,7 @@ use super::{
     history::History,
     node::{Node, NodeInfo, Query},
     params::*,
+    score::Score,
     stack::{Frame, Stack},
     tt::TtEntry,
 };
@@ -30,6 +31,12 @@ pub fn after_tt_cutoff(
         let bonus = bonus(depth) * tt_cutoff_bonus_percent() / 100;
         history.update(&node.pos, stack.context(node.ply), best, bonus);
     }
+}
+
+/// A cutoff counts as a ply deeper if the static eval did not foresee it, and again if it is ample.
+pub fn surprise(score: Score, query: &Query, info: &NodeInfo) -> Depth {
+    Depth::from(info.static_eval.is_some_and(|eval| eval <= query.alpha))
+        + Depth::from(score > query.beta + ample_cutoff_base())
 }
 
 /// `best` caused a beta cutoff, after the `failures` did not.

@@ -34,6 +34,11 @@ tunables! {
     rfp_max_depth = 8, 3..=14, 1;
     rfp_margin = 48, 25..=150, 6;
     rfp_min_margin = 15, 0..=80, 5;
+    /// Of the correction's size.
+    rfp_correction_percent = 40, 0..=120, 8;
+    /// Where the enemy threatens to win material, and where he does not.
+    rfp_threat_base = 15, -30..=80, 6;
+    rfp_calm_base = -15, -60..=30, 5;
 
     razoring_max_depth = 2, 0..=5, 1;
     razoring_base = 150, 50..=400, 18;
@@ -59,9 +64,13 @@ tunables! {
     probcut_min_depth = 5, 3..=9, 1;
     probcut_base = 140, 80..=350, 14;
     probcut_reduction = 4, 2..=6, 1;
+    tt_probcut_base = 250, 120..=500, 20;
 
     /// Internal iterative reduction.
     iir_min_depth = 4, 2..=9, 1;
+    /// Between these depths, a move that raises alpha takes a ply from the rest.
+    alpha_raise_min_depth = 3, 2..=8, 1;
+    alpha_raise_max_depth = 13, 6..=20, 1;
 
     /// Late move pruning allows so many moves, and the depth's square times the percentage.
     lmp_base = 4, 1..=10, 1;
@@ -74,6 +83,10 @@ tunables! {
     capture_futility_max_depth = 6, 0..=12, 1;
     capture_futility_base = 120, 30..=400, 18;
     capture_futility_margin = 100, 40..=300, 13;
+    /// So much capture history adds a centipawn to a capture's margins.
+    capture_history_divisor = 100, 30..=300, 14;
+    /// Pruned quiet moves are worth at least the static eval less this.
+    pruned_base = 20, -50..=200, 12;
     history_pruning_max_depth = 4, 0..=8, 1;
     history_pruning_margin = 3_000, 1_000..=10_000, 450;
     see_pruning_max_depth = 9, 3..=16, 1;
@@ -92,6 +105,7 @@ tunables! {
     singular_tt_depth_slack = 3, 1..=5, 1;
     singular_margin_percent = 75, 40..=400, 18;
     singular_depth_percent = 50, 30..=70, 3;
+    shallow_singular_base = 25, 0..=150, 8;
     double_extension_base = 12, 5..=60, 3;
     /// For a quiet move.
     triple_extension_base = 60, 30..=250, 11;
@@ -141,6 +155,8 @@ tunables! {
     history_malus_base = -60, -300..=200, 25;
     history_malus_per_ply = 260, 80..=500, 20;
     history_malus_max = 1_600, 800..=4_000, 160;
+    /// A cutoff by so much earns the bonus of a ply more.
+    ample_cutoff_base = 60, 10..=200, 10;
     /// Of a bonus, for a quiet TT move whose entry cuts the node off.
     tt_cutoff_bonus_percent = 70, 0..=150, 8;
     /// A quiet move's bonus for each centipawn that it adds to the static eval, past the usual.
@@ -175,6 +191,8 @@ tunables! {
     correction_pawns = 5, 0..=12, 1;
     correction_pieces = 4, 0..=12, 1;
     correction_continuation = 3, 0..=12, 1;
+    correction_minors = 3, 0..=12, 1;
+    correction_far_continuation = 3, 0..=12, 1;
     correction_divisor = 64, 32..=160, 6;
 
     /// In choosing the TT entry to replace, each search since it was stored costs so many plies.

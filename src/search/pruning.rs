@@ -4,7 +4,7 @@ use super::{
     node::{Node, NodeInfo, Query, Trial},
     params::*,
     reductions,
-    score::{Ply, Score},
+    score::{Bound, Ply, Score},
 };
 use crate::{
     board::{Position, Threats},
@@ -21,11 +21,14 @@ pub fn risks_zugzwang(pos: &Position, threats: &Threats) -> bool {
 #[inline(always)]
 pub fn reverse_futility(
     estimate: Score,
+    pos: &Position,
     query: &Query,
     info: &NodeInfo,
     threats: &Threats,
 ) -> bool {
-    let margin = rfp_margin() * (query.depth - Depth::from(info.is_improving));
+    let margin = rfp_margin() * (query.depth - Depth::from(info.is_improving))
+        + info.correction.abs() * rfp_correction_percent() / 100
+        + if threats.win_material(pos) { rfp_threat_base() } else { rfp_calm_base() };
     query.depth <= rfp_max_depth()
         && estimate - margin.max(rfp_min_margin()) >= query.beta
         && !threats.presses_king
@@ -77,6 +80,22 @@ pub fn probcut(query: &Query, info: &NodeInfo) -> Option<(Score, Depth)> {
         .then_some((beta, depth))
 }
 
+/// A TT score far above `beta` will hold it, though its search was shallower.
+#[inline(always)]
+pub fn tt_probcut(query: &Query, info: &NodeInfo) -> Option<Score> {
+    let beta = query.beta + tt_probcut_base();
+    let entry = info.tt_entry.filter(|_| !query.is_pv_node() && !query.beta.is_decided())?;
+    let is_deep = entry.depth >= query.depth - probcut_reduction();
+    (is_deep && entry.bound != Bound::Upper && entry.score >= beta && !entry.score.is_decided())
+        .then_some(beta)
+}
+
+/// The least that the pruned quiet moves count for, since the few that were searched may all be bad.
+#[inline(always)]
+pub fn pruned_score(query: &Query, info: &NodeInfo) -> Score {
+    info.static_eval.map_or(-Score::INFINITY, |eval| (eval - pruned_base()).min(query.alpha))
+}
+
 pub enum Prune {
     Nothing,
     ThisMove,
@@ -93,7 +112,9 @@ pub fn of_move(trial: &Trial, pos: &Position, query: &Query, info: &NodeInfo) ->
         // Mating attacks are made of checks that give up a man and leave the king no square.
         fails_see(see_noisy_margin() * depth) && !pos.leaves_no_flight(mv)
     } else if trial.is_noisy {
-        capture_futility(pos.gain(mv), query, info) || fails_see(see_noisy_margin() * depth)
+        let credit = trial.history / capture_history_divisor();
+        capture_futility(pos.gain(mv) + credit, query, info)
+            || fails_see((see_noisy_margin() * depth + credit).max(0))
     } else {
         let lmr_depth = (depth - reductions::base_lmr(trial, depth) / LMR_SCALE).max(0);
         if late_move(trial.number, depth, info) || futility(lmr_depth, query, info) {

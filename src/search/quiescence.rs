@@ -22,7 +22,7 @@ impl Worker<'_> {
         // Stand pat: out of check, the side to move may decline every capture.
         match info.estimate() {
             estimate if node.ply >= MAX_PLY - 1 => Ok(estimate.unwrap_or(Score::DRAW)),
-            Some(estimate) if estimate >= beta => Ok(estimate),
+            Some(estimate) if estimate >= beta => Ok(estimate.tempered(beta, 0)),
             estimate => {
                 let stand_pat = estimate.unwrap_or(Score::mated_in(node.ply));
                 self.try_captures(node, Query::between(alpha, beta, 0), stand_pat, info)
@@ -82,6 +82,7 @@ impl Worker<'_> {
                 picker.want_only(Quiets::None, &node.pos);
             }
         }
+        let best_score = best_score.tempered(query.beta, 0);
         let bound = if best_score >= query.beta { Bound::Lower } else { Bound::Upper };
         self.tt.store(node.pos.key, node.ply, info.entry(node, best, best_score, bound, 0));
         Ok(best_score)

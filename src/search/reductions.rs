@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use super::{
     node::{Node, NodeInfo, Query, Trial},
     params::*,
+    score::Score,
     stack::Stack,
 };
 use crate::{board::Move, eval::Centipawns};
@@ -58,6 +59,14 @@ pub fn root_lmr(trial: &Trial, depth: Depth) -> Depth {
 pub fn iir(query: &Query, info: &NodeInfo) -> Depth {
     let wants_move = query.is_pv_node() || query.is_cut_node;
     Depth::from(wants_move && info.tt_move == Move::NONE && query.depth >= iir_min_depth())
+}
+
+/// Once a move has raised alpha, the rest are less likely to.
+#[inline(always)]
+pub fn after_alpha_raise(score: Score, depth: Depth) -> Depth {
+    Depth::from(
+        (alpha_raise_min_depth()..=alpha_raise_max_depth()).contains(&depth) && !score.is_decided(),
+    )
 }
 
 /// What to add to the depth of a reduced move, once its `gain` in static eval is known.

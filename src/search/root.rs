@@ -1,6 +1,8 @@
 //! One iteration over the root's moves.
 
+use arrayvec::ArrayVec;
 use clockmate_tables::Clock;
+use smallvec::{SmallVec, smallvec};
 
 use super::{
     history_updates,
@@ -11,14 +13,15 @@ use super::{
     score::{Bound, Score},
     worker::{Aborted, Searched, Worker},
 };
-use crate::board::{Move, Threats};
+use crate::board::{MOST_MOVES, Move, Threats};
 
 /// A move of the root, as last searched.
 #[derive(Clone)]
 pub struct RootMove {
     pub score: Score,
     pub bound: Bound,
-    pub pv: Vec<Move>,
+    /// Most are never longer than the move itself, and take nothing from the heap.
+    pub pv: SmallVec<[Move; 8]>,
     pub nodes: u64,
 }
 
@@ -32,9 +35,10 @@ impl Worker<'_> {
         let info = self.node_info(root, tt_entry, true);
         self.stack[0].threats = Threats::of(&root.pos);
         let mut picker = MovePicker::new(info.tt_move, Move::NONE, self.stack.context(0));
+        let allowed: ArrayVec<_, MOST_MOVES> = moves.iter().map(|&mv| Move::of(mv).0).collect();
         std::iter::from_fn(|| picker.next(&root.pos, self.history))
-            .filter(|&mv| moves.iter().any(|&allowed| Move::of(allowed) == mv))
-            .map(|mv| RootMove { score, bound: Bound::Exact, pv: vec![mv], nodes: 0 })
+            .filter(|mv| allowed.contains(&mv.0))
+            .map(|mv| RootMove { score, bound: Bound::Exact, pv: smallvec![mv], nodes: 0 })
             .collect()
     }
 
@@ -105,7 +109,7 @@ impl Worker<'_> {
                 // A loss is not proven until every move has been tried.
                 let may_rise = score >= query.beta || score.is_lost();
                 root_move.bound = if may_rise { Bound::Lower } else { Bound::Exact };
-                root_move.pv.clone_from(&self.stack[0].pv);
+                root_move.pv = SmallVec::from_slice(&self.stack[0].pv);
                 root_moves[..=tried].rotate_right(1);
                 if score >= query.beta {
                     history_updates::after_cutoff(

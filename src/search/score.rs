@@ -92,6 +92,12 @@ impl Score {
         Score(self.0.midpoint(beta.0))
     }
 
+    /// A shallow search's lead over `beta` is mostly luck, so less of it is claimed.
+    pub fn tempered(self, beta: Score, depth: i32) -> Score {
+        let is_guess = self > beta && !self.is_decided() && !beta.is_decided();
+        if is_guess { Score(self.0 - (self.0 - beta.0) / (depth + 2)) } else { self }
+    }
+
     pub fn plies_to_mate(self) -> Option<Ply> {
         self.is_mate().then(|| (MATE - self.0.abs()).max(0) as Ply)
     }

@@ -56,7 +56,7 @@ mod tests {
         ] {
             let ballot = |&(mv, depth, score)| Ballot {
                 depth,
-                best: RootMove { score, bound: Bound::Exact, pv: vec![Move(mv)], nodes: 0 },
+                best: RootMove { score, bound: Bound::Exact, pv: [Move(mv)][..].into(), nodes: 0 },
             };
             let all: Vec<Ballot> = ballots.iter().map(ballot).collect();
             let winner = overruling(&all[0], &all[1..]).unwrap_or(&all[0]);

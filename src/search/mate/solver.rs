@@ -94,6 +94,6 @@ impl Solver {
             Err(Aborted) => (length, Vec::new()),
         };
         let (score, pv) = (Score::mate_in(2 * length as Ply - 1), [vec![mv], rest].concat());
-        RootMove { score, bound: Bound::Exact, pv, nodes: 0 }
+        RootMove { score, bound: Bound::Exact, pv: pv.into(), nodes: 0 }
     }
 }
