@@ -38,6 +38,9 @@ pub struct Arguments {
     /// Play by nodes a move, not by the clock, and leave the time manager alone
     #[arg(long, value_name = "N", conflicts_with = "tc", requires = "file", value_parser = value_parser!(u64).range(1..))]
     nodes: Option<u64>,
+    /// Nudge and move so many times as far, which a short run needs
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "file", value_parser = value_parser!(u8).range(1..=8))]
+    boldness: u8,
     /// Start near the positions of this FEN or EPD file
     #[arg(long, value_name = "FILE", requires = "file")]
     book: Option<PathBuf>,
@@ -98,6 +101,7 @@ fn tune(
         openings: Openings { book: book.unwrap_or_default(), chess960_percent: 0 },
         pace: arguments.nodes.map_or(arguments.tc, Pace::Nodes),
         pairs: arguments.pairs,
+        boldness: arguments.boldness.into(),
         seed: arguments.seed,
         threads: arguments.threads.map_or(0, usize::from),
     };

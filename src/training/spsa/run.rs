@@ -31,6 +31,8 @@ pub struct Tuning<'a> {
     pub openings: Openings,
     pub pace: Pace,
     pub pairs: u32,
+    /// Multiplies each step, but for those of 1, which count plies and the like.
+    pub boldness: i32,
     pub seed: u32,
     /// 0 is one a core.
     pub threads: usize,
@@ -117,14 +119,15 @@ impl Tuning<'_> {
     }
 
     fn settings(&self) -> String {
-        format!("{} pairs, seed {}, {:?}", self.pairs, self.seed, self.pace)
+        let Tuning { pairs, seed, pace, boldness, .. } = self;
+        format!("{pairs} pairs, seed {seed}, boldness {boldness}, {pace:?}")
     }
 
     fn load(&self) -> Result<Standing, TuningFault> {
         let at_default = |&&Tunable { default, ref range, step, .. }: &&Tunable| Parameter {
             value: default.into(),
             range: range.clone(),
-            step,
+            step: if step > 1 { step * self.boldness } else { step },
         };
         let parameters = self.tunables.iter().map(at_default).collect();
         let mut optimiser = Optimiser { parameters, trials: self.pairs };
