@@ -34,15 +34,22 @@ impl Position {
     #[inline(always)]
     pub fn shields(&self, color: Color) -> Bitboard {
         let (king, mut shields) = (self.king(color), Bitboard::EMPTY);
-        let sliders = attacks::bishop_attacks(king, Bitboard::EMPTY) & self.diagonal_sliders()
-            | attacks::rook_attacks(king, Bitboard::EMPTY) & self.straight_sliders();
-        for slider in sliders & self.by_color(!color) {
+        for slider in self.snipers(color) {
             let between = attacks::between(king, slider) & self.occupied();
             if !between.more_than_one() {
                 shields |= between;
             }
         }
         shields
+    }
+
+    /// The enemy sliders that would check a side's king on an empty board.
+    #[inline(always)]
+    pub fn snipers(&self, color: Color) -> Bitboard {
+        let king = self.king(color);
+        let sliders = attacks::bishop_attacks(king, Bitboard::EMPTY) & self.diagonal_sliders()
+            | attacks::rook_attacks(king, Bitboard::EMPTY) & self.straight_sliders();
+        sliders & self.by_color(!color)
     }
 
     /// For each of a side's men, the squares from which it would give check.

@@ -61,10 +61,8 @@ impl Position {
     /// Those who may not take on `to`, because the mover pins them along another line.
     fn pinned_defenders(&self, to: Square, occupied: Bitboard) -> Bitboard {
         let king = self.king(!self.turn);
-        let sliders = attacks::bishop_attacks(king, Bitboard::EMPTY) & self.diagonal_sliders()
-            | attacks::rook_attacks(king, Bitboard::EMPTY) & self.straight_sliders();
         let mut pinned = Bitboard::EMPTY;
-        for slider in sliders & self.by_color(self.turn) & occupied {
+        for slider in self.snipers(!self.turn) & occupied {
             let shields = attacks::between(king, slider) & occupied;
             if !shields.more_than_one() && !attacks::aligned(king, slider, to) {
                 pinned |= shields;

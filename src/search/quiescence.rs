@@ -1,5 +1,7 @@
 //! Quiescence search: plays out the captures, so that only calm positions are evaluated.
 
+use std::cell::LazyCell;
+
 use super::{
     node::{Node, NodeInfo, Query},
     params::*,
@@ -47,19 +49,19 @@ impl Worker<'_> {
             let futility = static_eval + quiescence_futility_base();
             picker.want_only_gains_of((futility <= alpha).into());
         }
-        let mut tried = 0;
+        let (mut tried, checks) = (0, LazyCell::new(|| Checks::of(&node.pos)));
         while let Some(mv) = picker.next(&node.pos, self.history) {
             if tried >= quiescence_max_moves()
                 && info.static_eval.is_some()
                 && !self.stack[node.ply - 1].piece_to.ends_on(mv.to())
-                && !Checks::of(&node.pos).include(&node.pos, mv)
+                && !checks.include(&node.pos, mv)
             {
                 continue;
             }
             if let Some(static_eval) = info.static_eval.filter(|_| has_pieces)
                 && let futility = static_eval + quiescence_futility_base() + node.pos.gain(mv)
                 && futility <= alpha
-                && !Checks::of(&node.pos).include(&node.pos, mv)
+                && !checks.include(&node.pos, mv)
             {
                 best_score = best_score.max(futility);
                 continue;

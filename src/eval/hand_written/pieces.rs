@@ -92,9 +92,7 @@ fn count_bishop(
 #[inline(always)]
 fn count_pins(pos: &Position, color: Color, tally: &mut impl Tally) {
     let king = pos.king(color);
-    let sliders = attacks::bishop_attacks(king, Bitboard::EMPTY) & pos.diagonal_sliders()
-        | attacks::rook_attacks(king, Bitboard::EMPTY) & pos.straight_sliders();
-    for slider in sliders & pos.by_color(!color) {
+    for slider in pos.snipers(color) {
         let shields = attacks::between(king, slider) & pos.occupied();
         let is_pin = !shields.more_than_one() && shields.is_disjoint(pos.by_role(Role::Pawn));
         tally.add_if(color, Feature::Pin, shields.is_disjoint(pos.by_color(color)).into(), is_pin);
