@@ -87,7 +87,7 @@ SEED ?= 1
 GAMES ?= 20000
 NETWORK := src/eval/nnue/clockmate.nnue
 PLAY ?= --nodes 70 --takebacks 4 --chess960 10
-TRAIN ?= --epochs 2 --rate 0.0005 --batch 16384 --lambda 0.88
+TRAIN ?= --epochs 2 --rate 0.0005 --batch 16384 --lambda 0.55 --result-share 0
 network: engine
 	mkdir -p games
 	"$(ENGINE)" selfplay games/$(SEED).games --seed $(SEED) --games $(GAMES) $(PLAY)

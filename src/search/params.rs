@@ -23,7 +23,7 @@ pub const REPETITION_SEARCH_POSITIONS: u64 = 100_000;
 
 tunables! {
     aspiration_min_depth = 4, 2..=8, 1;
-    aspiration_base = 10, 5..=50, 2;
+    aspiration_base = 7, 5..=50, 2;
     /// The window is wider by the score over this.
     aspiration_score_divisor = 16, 4..=128, 4;
     aspiration_growth_percent = 50, 20..=150, 8;
@@ -32,16 +32,16 @@ tunables! {
 
     // Reverse futility pruning.
     rfp_max_depth = 8, 3..=14, 1;
-    rfp_margin = 48, 25..=150, 6;
-    rfp_min_margin = 15, 0..=80, 5;
+    rfp_margin = 41, 25..=150, 6;
+    rfp_min_margin = 24, 0..=80, 5;
     /// Of the correction's size.
-    rfp_correction_percent = 40, 0..=120, 8;
+    rfp_correction_percent = 43, 0..=120, 8;
     /// Where the enemy threatens to win material, and where he does not.
-    rfp_threat_base = 15, -30..=80, 6;
-    rfp_calm_base = -15, -60..=30, 5;
+    rfp_threat_base = 23, -30..=80, 6;
+    rfp_calm_base = -12, -60..=30, 5;
 
     razoring_max_depth = 2, 0..=5, 1;
-    razoring_base = 150, 50..=400, 18;
+    razoring_base = 159, 50..=400, 18;
     razoring_margin = 150, 50..=400, 18;
 
     // Null move pruning.
@@ -49,7 +49,7 @@ tunables! {
     nmp_reduction = 4, 2..=7, 1;
     nmp_depth_divisor = 4, 2..=8, 1;
     /// One more ply for each so many centipawns above beta, up to the next number.
-    nmp_eval_divisor = 130, 50..=400, 18;
+    nmp_eval_divisor = 134, 50..=400, 18;
     nmp_max_eval_reduction = 3, 0..=6, 1;
     /// With the king pressed, whatever the lead.
     nmp_pressed_reduction = 3, 1..=6, 1;
@@ -62,7 +62,7 @@ tunables! {
     nmp_verification_percent = 75, 25..=100, 5;
 
     probcut_min_depth = 5, 3..=9, 1;
-    probcut_base = 140, 80..=350, 14;
+    probcut_base = 125, 80..=350, 14;
     probcut_reduction = 4, 2..=6, 1;
     tt_probcut_base = 250, 120..=500, 20;
 
@@ -73,26 +73,26 @@ tunables! {
     alpha_raise_max_depth = 13, 6..=20, 1;
 
     /// Late move pruning allows so many moves, and the depth's square times the percentage.
-    lmp_base = 4, 1..=10, 1;
-    lmp_depth_percent = 100, 40..=200, 8;
+    lmp_base = 5, 1..=10, 1;
+    lmp_depth_percent = 112, 40..=200, 8;
     /// And so much of that where the static eval is not improving.
-    lmp_worsening_percent = 50, 25..=100, 4;
+    lmp_worsening_percent = 60, 25..=100, 4;
     futility_max_depth = 7, 2..=14, 1;
     futility_base = 85, 20..=300, 14;
-    futility_margin = 65, 30..=200, 8;
+    futility_margin = 57, 30..=200, 8;
     capture_futility_max_depth = 6, 0..=12, 1;
     capture_futility_base = 120, 30..=400, 18;
-    capture_futility_margin = 100, 40..=300, 13;
+    capture_futility_margin = 90, 40..=300, 13;
     /// So much capture history adds a centipawn to a capture's margins.
     capture_history_divisor = 100, 30..=300, 14;
     /// Pruned quiet moves are worth at least the static eval less this.
-    pruned_base = 20, -50..=200, 12;
+    pruned_base = 38, -50..=200, 12;
     history_pruning_max_depth = 4, 0..=8, 1;
-    history_pruning_margin = 3_000, 1_000..=10_000, 450;
+    history_pruning_margin = 3_225, 1_000..=10_000, 450;
     see_pruning_max_depth = 9, 3..=16, 1;
-    see_quiet_margin = 40, 15..=150, 6;
-    see_noisy_margin = 100, 30..=200, 8;
-    quiescence_futility_base = 100, 40..=350, 15;
+    see_quiet_margin = 48, 15..=150, 6;
+    see_noisy_margin = 113, 30..=200, 8;
+    quiescence_futility_base = 99, 40..=350, 15;
     /// After so many captures, only recaptures and checks are tried.
     quiescence_max_moves = 2, 1..=8, 1;
 
@@ -103,10 +103,10 @@ tunables! {
     singular_min_depth = 6, 4..=10, 1;
     /// The TT entry may be so much shallower than the node.
     singular_tt_depth_slack = 3, 1..=5, 1;
-    singular_margin_percent = 75, 40..=400, 18;
+    singular_margin_percent = 79, 40..=400, 18;
     singular_depth_percent = 50, 30..=70, 3;
-    shallow_singular_base = 25, 0..=150, 8;
-    double_extension_base = 12, 5..=60, 3;
+    shallow_singular_base = 30, 0..=150, 8;
+    double_extension_base = 13, 5..=60, 3;
     /// For a quiet move.
     triple_extension_base = 60, 30..=250, 11;
     /// For a TT move that is not singular, if its score holds beta, or else at a cut node.
@@ -115,28 +115,28 @@ tunables! {
 
     // Late move reductions.
     lmr_min_depth = 2, 2..=5, 1;
-    lmr_quiet_base = 80, 0..=180, 9;
+    lmr_quiet_base = 87, 0..=180, 9;
     /// Times the natural logarithms of the depth and of the move's number.
-    lmr_quiet_slope = 40, 15..=70, 3;
-    lmr_noisy_base = 0, -100..=100, 10;
-    lmr_noisy_slope = 30, 10..=60, 3;
+    lmr_quiet_slope = 44, 15..=70, 3;
+    lmr_noisy_base = -3, -100..=100, 10;
+    lmr_noisy_slope = 29, 10..=60, 3;
     /// So much history score is worth a ply.
-    lmr_history_divisor = 8_000, 4_000..=24_000, 1_000;
-    lmr_tt_pv = -100, -250..=0, 12;
-    lmr_root = -100, -250..=0, 12;
-    lmr_check = -100, -250..=0, 12;
-    lmr_killer = -80, -200..=0, 10;
-    lmr_cut_node = 130, 0..=280, 14;
-    lmr_not_improving = 50, 0..=180, 9;
-    lmr_noisy_tt_move = 70, 0..=180, 9;
+    lmr_history_divisor = 7_494, 4_000..=24_000, 1_000;
+    lmr_tt_pv = -99, -250..=0, 12;
+    lmr_root = -87, -250..=0, 12;
+    lmr_check = -102, -250..=0, 12;
+    lmr_killer = -78, -200..=0, 10;
+    lmr_cut_node = 124, 0..=280, 14;
+    lmr_not_improving = 46, 0..=180, 9;
+    lmr_noisy_tt_move = 65, 0..=180, 9;
     /// After more than the next number of cutoffs at the next ply.
-    lmr_many_cutoffs = 70, 0..=180, 9;
+    lmr_many_cutoffs = 65, 0..=180, 9;
     lmr_cutoff_count = 3, 1..=8, 1;
     /// Where the TT entry is as deep as the node, and where its score is no more than alpha.
-    lmr_deep_tt_entry = -50, -180..=0, 9;
-    lmr_low_tt_score = 50, 0..=180, 9;
+    lmr_deep_tt_entry = -58, -180..=0, 9;
+    lmr_low_tt_score = 56, 0..=180, 9;
     /// So many centipawns of correction are worth a ply.
-    lmr_correction_divisor = 120, 40..=400, 18;
+    lmr_correction_divisor = 137, 40..=400, 18;
     /// A reduced move that beats the best score by this much is searched again a ply deeper than
     /// usual, and one that beats it by less than the last number a ply less deeply.
     lmr_deeper_base = 35, 10..=150, 7;
@@ -147,13 +147,13 @@ tunables! {
     hindsight_extension_min_reduction = 3, 1..=6, 1;
     /// And one reduced by so many loses another if it lowered the static eval by the base.
     hindsight_reduction_min_reduction = 2, 1..=5, 1;
-    hindsight_reduction_base = 70, 20..=250, 12;
+    hindsight_reduction_base = 84, 20..=250, 12;
 
-    history_bonus_base = -100, -300..=200, 25;
-    history_bonus_per_ply = 220, 80..=500, 20;
+    history_bonus_base = -97, -300..=200, 25;
+    history_bonus_per_ply = 257, 80..=500, 20;
     history_bonus_max = 2_000, 800..=4_000, 160;
     history_malus_base = -60, -300..=200, 25;
-    history_malus_per_ply = 260, 80..=500, 20;
+    history_malus_per_ply = 272, 80..=500, 20;
     history_malus_max = 1_600, 800..=4_000, 160;
     /// A cutoff by so much earns the bonus of a ply more.
     ample_cutoff_base = 60, 10..=200, 10;
@@ -162,10 +162,10 @@ tunables! {
     /// A quiet move's bonus for each centipawn that it adds to the static eval, past the usual.
     eval_bonus_per_centipawn = 9, 0..=16, 1;
     eval_bonus_usual_gain = -30, -100..=40, 7;
-    eval_bonus_max = 600, 100..=2_000, 90;
+    eval_bonus_max = 620, 100..=2_000, 90;
     /// When a node fails low, the move before earns so much of a bonus for each of three reasons:
     /// that was not expected, the score fell by the base, and the node is so deep.
-    fail_low_bonus_percent = 50, 10..=120, 6;
+    fail_low_bonus_percent = 46, 10..=120, 6;
     fail_low_fall_base = 70, 20..=250, 12;
     fail_low_min_depth = 6, 2..=12, 1;
     /// The weight of the continuation history from four plies back.
@@ -174,26 +174,26 @@ tunables! {
     // Move ordering.
     /// For a centipawn taken.
     order_victim = 20, 5..=50, 2;
-    order_capture_history_percent = 50, 10..=150, 7;
+    order_capture_history_percent = 53, 10..=150, 7;
     order_pawn_history_percent = 100, 0..=200, 10;
     /// For a piece moved out of, or into, a cheaper man's attack.
-    order_threat = 10_000, 0..=24_000, 1_200;
+    order_threat = 10_977, 0..=24_000, 1_200;
     /// For a check that loses nothing.
-    order_check = 12_000, 0..=24_000, 1_200;
+    order_check = 12_074, 0..=24_000, 1_200;
     /// So much capture history lets a capture lose a centipawn and still count as good.
     order_see_history_divisor = 64, 16..=160, 7;
 
     // Correction history.
     /// The static eval's error, times the depth, over this, is the bonus.
     correction_bonus_divisor = 8, 2..=24, 1;
-    correction_bonus_max = 256, 64..=512, 22;
+    correction_bonus_max = 238, 64..=512, 22;
     /// The weighted sum of these is over the divisor.
     correction_pawns = 5, 0..=12, 1;
     correction_pieces = 4, 0..=12, 1;
     correction_continuation = 3, 0..=12, 1;
     correction_minors = 3, 0..=12, 1;
     correction_far_continuation = 3, 0..=12, 1;
-    correction_divisor = 64, 32..=160, 6;
+    correction_divisor = 76, 32..=160, 6;
 
     /// In choosing the TT entry to replace, each search since it was stored costs so many plies.
     tt_age_penalty = 4, 1..=10, 1;

@@ -8,6 +8,7 @@ use super::{
     inputs::{View, bucket},
     kernels,
     network::{Lanes, Network},
+    pawn_hash::PawnHash,
 };
 use crate::{
     board::{Change, Position},
@@ -35,12 +36,18 @@ pub struct Accumulators {
     entries: Vec<CacheEntry>,
     /// By colour, and then a row a ply.
     values: [Vec<Lanes>; 2],
+    pawn_hash: PawnHash,
     level: Level,
 }
 
 impl Default for Accumulators {
     fn default() -> Accumulators {
-        Accumulators { entries: Vec::new(), values: Default::default(), level: Level::new() }
+        Accumulators {
+            entries: Vec::new(),
+            values: Default::default(),
+            pawn_hash: PawnHash::default(),
+            level: Level::new(),
+        }
     }
 }
 
@@ -86,8 +93,9 @@ impl Accumulators {
         }
         let (lines, bucket) = (network.width().lines(), bucket(pos.occupied().count()));
         let of = |color: Color| &self.values[color as usize][ply * lines..][..lines];
+        let structure = self.pawn_hash.sums(simd, network, pos);
         let (both, motifs) =
-            ([of(pos.turn), of(!pos.turn)], kernels::motif_sums(simd, network, pos));
+            ([of(pos.turn), of(!pos.turn)], kernels::motif_sums(simd, network, pos, structure));
         network.centipawns(bucket, kernels::output(simd, both, motifs, network.output_rows(bucket)))
     }
 
@@ -189,13 +197,14 @@ mod tests {
         let [mut random, mut other] = [1, 2].map(fastrand::Rng::with_seed);
         let noise = &network(96, || random.i16(-60..=70), || other.i16(-127..=127)).unwrap();
         let (mut castlings, mut en_passants, mut promotions) = (0, 0, 0);
+        let mut accumulators = Accumulators::default();
         for (game, level) in (0..60).zip(levels().into_iter().cycle()) {
             let network = if game % 3 == 0 { Network::built_in() } else { noise };
             let board = if game < 20 { Board::new() } else { Board::chess960(random.u32(..960)) };
             let setup = Setup { castling_rights: board.rooks(), board, ..Setup::initial() };
             let mut path =
                 vec![Position::of(&setup.position::<Chess>(CastlingMode::Chess960).unwrap())];
-            let mut accumulators = Accumulators { level, ..Accumulators::default() };
+            accumulators.level = level;
             accumulators.begin(network, &path[0], 400);
             for _ in 1..400 {
                 // Like a search, it takes moves back, passes, and evaluates only some positions.

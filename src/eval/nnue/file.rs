@@ -9,6 +9,7 @@ use std::{
 
 use super::{
     inputs::BUCKETS,
+    motifs::{MOTIFS, WITHOUT_STRUCTURE},
     network::{Layers, MOTIF_WEIGHTS, Network, Overflow, Width},
 };
 use crate::{
@@ -18,7 +19,7 @@ use crate::{
 
 /// Then come the version and a line feed.
 pub const MAGIC: &[u8] = b"Clockmate network ";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 /// More than the widest network takes.
 const MOST_BYTES: u64 = 4 << 20;
 
@@ -81,6 +82,7 @@ impl Network {
         let version = String::from_utf8_lossy(&rest[..line_end]).parse();
         let motif_weights = match version.map_err(|_| NetworkFault::Checksum)? {
             1 => 0,
+            2 => MOTIF_WEIGHTS / MOTIFS * WITHOUT_STRUCTURE,
             VERSION => MOTIF_WEIGHTS,
             other => return Err(NetworkFault::Version(other)),
         };

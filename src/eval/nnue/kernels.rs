@@ -41,17 +41,40 @@ pub fn add<S: Simd>(simd: S, sums: &mut [Lanes], row: &[Lanes]) {
     }
 }
 
-/// What the motifs add to the first line of the mover's accumulator, and of the other side's.
+/// What the motifs of pawns and kings add to the first line of White's accumulator, and of Black's.
 #[inline(always)]
-pub fn motif_sums<S: Simd>(simd: S, network: &Network, pos: &Position) -> [i16x32<S>; 2] {
+pub fn structure_sums<S: Simd>(simd: S, network: &Network, pos: &Position) -> [Lanes; 2] {
     let ([mut white, mut black], rows) = ([[i16x32::splat(simd, 0); 2]; 2], network.motif_rows());
-    motifs::find(
+    motifs::find_structure(
         pos,
         #[inline(always)]
         |motif| add_motif(simd, &mut white, rows(motif)),
         #[inline(always)]
         |motif| add_motif(simd, &mut black, rows(motif)),
     );
+    let mut sums = [Lanes::default(); 2];
+    white[0].saturating_add(black[1]).store_array(&mut sums[0].0);
+    black[0].saturating_add(white[1]).store_array(&mut sums[1].0);
+    sums
+}
+
+/// What all the motifs add to the first line of the mover's accumulator, and of the other side's.
+#[inline(always)]
+pub fn motif_sums<S: Simd>(
+    simd: S,
+    network: &Network,
+    pos: &Position,
+    structure: &[Lanes; 2],
+) -> [i16x32<S>; 2] {
+    let ([mut white, mut black], rows) = ([[i16x32::splat(simd, 0); 2]; 2], network.motif_rows());
+    motifs::find_the_rest(
+        pos,
+        #[inline(always)]
+        |motif| add_motif(simd, &mut white, rows(motif)),
+        #[inline(always)]
+        |motif| add_motif(simd, &mut black, rows(motif)),
+    );
+    add_motif(simd, &mut white, structure);
     let [white, black] = [white[0].saturating_add(black[1]), black[0].saturating_add(white[1])];
     pos.turn.fold_wb([white, black], [black, white])
 }

@@ -6,6 +6,7 @@ mod inputs;
 mod kernels;
 pub mod motifs;
 mod network;
+mod pawn_hash;
 mod scalar;
 
 pub use self::{

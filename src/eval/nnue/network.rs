@@ -1,6 +1,8 @@
 //! A network's weights, and the bounds that keep its sums from overflowing.
 
-use std::{fmt, str::FromStr};
+use std::{fmt, hash::BuildHasher, str::FromStr};
+
+use rustc_hash::FxBuildHasher;
 
 use super::{
     inputs::{BUCKETS, INPUTS},
@@ -98,6 +100,8 @@ pub struct Network {
     input: Vec<Lanes>,
     output: Vec<Lanes>,
     motifs: Vec<Lanes>,
+    /// Of the motifs' weights.
+    fingerprint: u64,
     output_biases: [i32; BUCKETS],
     pub outcomes: OutcomeModel,
 }
@@ -127,6 +131,7 @@ impl Network {
             input: aligned(input),
             output: aligned(output),
             motifs: aligned(motifs),
+            fingerprint: FxBuildHasher.hash_one(motifs),
             output_biases,
             outcomes,
         })
@@ -142,6 +147,11 @@ impl Network {
     #[inline(always)]
     pub fn width(&self) -> Width {
         self.width
+    }
+
+    #[inline(always)]
+    pub(super) fn fingerprint(&self) -> u64 {
+        self.fingerprint
     }
 
     #[inline(always)]

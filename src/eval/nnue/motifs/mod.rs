@@ -6,6 +6,7 @@ mod kind;
 mod king_attack;
 mod pawns;
 mod pieces;
+mod structure;
 
 use shakmaty::{Bitboard, Color, Rank};
 
@@ -15,7 +16,9 @@ use crate::{
     eval::reach::Reach,
 };
 
-pub const MOTIFS: usize = pawns::END;
+pub const MOTIFS: usize = structure::END;
+/// A file of version 2 has only the first so many.
+pub(super) const WITHOUT_STRUCTURE: usize = pawns::END;
 
 /// A position from one side.
 struct Side<'a> {
@@ -43,6 +46,27 @@ impl Side<'_> {
 /// Tells each side's motifs.
 #[inline(always)]
 pub fn find(pos: &Position, mut of_white: impl FnMut(Motif), mut of_black: impl FnMut(Motif)) {
+    find_structure(pos, &mut of_white, &mut of_black);
+    find_the_rest(pos, of_white, of_black);
+}
+
+/// Those of pawns and kings alone.
+#[inline(always)]
+pub(super) fn find_structure(
+    pos: &Position,
+    mut of_white: impl FnMut(Motif),
+    mut of_black: impl FnMut(Motif),
+) {
+    structure::find(pos, Color::White, &mut of_white);
+    structure::find(pos, Color::Black, &mut of_black);
+}
+
+#[inline(always)]
+pub(super) fn find_the_rest(
+    pos: &Position,
+    mut of_white: impl FnMut(Motif),
+    mut of_black: impl FnMut(Motif),
+) {
     let (white, black) = (&Reach::of(pos, Color::White), &Reach::of(pos, Color::Black));
     Side { pos, color: Color::White, ours: white, theirs: black }.find(&mut of_white);
     Side { pos, color: Color::Black, ours: black, theirs: white }.find(&mut of_black);
