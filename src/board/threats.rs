@@ -45,15 +45,14 @@ impl Threats {
         }
     }
 
-    /// Whether a piece of the side to move is attacked by a cheaper man.
+    /// The pieces of the side to move that a cheaper man attacks.
     #[inline(always)]
-    pub fn win_material(&self, pos: &Position) -> bool {
+    pub fn outranked(&self, pos: &Position) -> Bitboard {
         let attacked = |role| self.against(role) & pos.men(pos.turn, role);
-        (attacked(Role::Knight)
+        attacked(Role::Knight)
             | attacked(Role::Bishop)
             | attacked(Role::Rook)
-            | attacked(Role::Queen))
-        .any()
+            | attacked(Role::Queen)
     }
 
     /// Where such a man could be taken by a cheaper one.

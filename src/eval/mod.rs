@@ -6,7 +6,7 @@ pub mod hand_written;
 mod known_endings;
 pub mod nnue;
 mod outcomes;
-mod reach;
+pub mod reach;
 mod rule_of_square;
 pub mod scaling;
 mod tapered;

@@ -7,7 +7,7 @@ use super::{
     extensions::{self, Singular},
     history_updates,
     node::{Node, NodeInfo, Query, Trial},
-    params::{Depth, MAX_MALUS_MOVES, MAX_PLY},
+    params::{Depth, MAX_MALUS_MOVES, MAX_PLY, pattern_history_percent},
     picker::{MovePicker, Quiets},
     pruning::{self, Prune},
     reductions,
@@ -109,11 +109,10 @@ impl Worker<'_> {
             }
         }
 
+        // 11. ProbCut by the TT's score, and internal iterative reduction.
         if let Some(score) = pruning::tt_probcut(&query, &info) {
             return Ok(score);
         }
-
-        // 11. Internal iterative reduction.
         query.depth -= reductions::iir(&query, &info);
 
         self.search_moves(node, query, &info)
@@ -122,7 +121,7 @@ impl Worker<'_> {
     fn search_moves(&mut self, node: &Node, mut query: Query, info: &NodeInfo) -> Searched {
         let (pos, ply, is_pv_node) = (&node.pos, node.ply, query.is_pv_node());
         let (mut best_score, mut best, mut number) = (-Score::INFINITY, Move::NONE, 0);
-        let mut failures = ArrayVec::<Move, MAX_MALUS_MOVES>::new();
+        let mut failures = ArrayVec::<Trial, MAX_MALUS_MOVES>::new();
 
         // King and pawns have few moves, and one step can turn a loss into a known draw.
         let is_selective = pos.pieces(pos.turn).any();
@@ -139,13 +138,16 @@ impl Worker<'_> {
             }
             number += 1;
             self.tt.prefetch(pos.likely_key_after(mv));
-            let is_noisy = pos.is_noisy(mv);
-            let history = self.history.of(pos, context, mv);
-            let trial = Trial { mv, number, is_noisy, is_check: checks.include(pos, mv), history };
+            let (is_noisy, is_check, pattern) =
+                (pos.is_noisy(mv), checks.include(pos, mv), picker.pattern);
+            let by_pattern = pattern.map_or(0, |pattern| self.history.of_pattern(pattern));
+            let history =
+                self.history.of(pos, context, mv) + by_pattern * pattern_history_percent() / 100;
+            let trial = Trial { mv, number, is_noisy, is_check, pattern, history };
 
             // 13. Late move, futility, history and SEE pruning.
             if may_prune(best_score) {
-                match pruning::of_move(&trial, pos, &query, info) {
+                match pruning::of_move(&trial, pos, &query, info, &self.stack[ply].threats) {
                     Prune::Nothing => {}
                     Prune::ThisMove => continue,
                     Prune::AllQuiets => {
@@ -164,6 +166,7 @@ impl Worker<'_> {
 
             // 15. Late move reductions and principal variation search.
             let child = self.make_move(node, mv);
+            self.stack[ply].number = number;
             let reduction = reductions::lmr(&trial, node, &query, info, self.stack);
             let extended = Query { depth: query.depth + extension, ..query };
             let reduction = (number > 1).then_some(reduction);
@@ -179,13 +182,13 @@ impl Worker<'_> {
                 if score >= query.beta {
                     let (history, stack) = (&mut *self.history, &mut *self.stack);
                     let depth = query.depth + history_updates::surprise(score, &query, info);
-                    history_updates::after_cutoff(history, stack, node, mv, &failures, depth);
+                    history_updates::after_cutoff(history, stack, node, &trial, &failures, depth);
                     break;
                 }
                 query.alpha = score;
                 query.depth -= reductions::after_alpha_raise(score, query.depth);
             } else {
-                let _ = failures.try_push(mv);
+                let _ = failures.try_push(trial);
             }
             if may_prune(best_score) && pruning::is_past_quiets(number, &query, info) {
                 best_score = best_score.max(pruning::pruned_score(&query, info));
@@ -237,6 +240,14 @@ impl Worker<'_> {
                 depth += extensions::after_reduced_search(score, best_score, depth);
                 if depth > reduced {
                     score = -self.search(child, Query::null_window(-alpha, depth, !is_cut_node))?;
+                    let (ply, has_held) = (child.ply - 1, score > alpha);
+                    history_updates::after_second_search(
+                        self.history,
+                        self.stack,
+                        ply,
+                        depth,
+                        has_held,
+                    );
                 }
             }
             if score <= alpha || !query.is_pv_node() {
@@ -322,9 +333,8 @@ impl Worker<'_> {
             let others = self.search_moves(node, test.query, &without)?;
             return Ok(test.judge(others, node.pos.is_noisy(mv), query));
         }
-        let is_likely = mv == info.tt_move && extensions::seems_singular(query, info);
-        Ok(Singular::Extend(Depth::from(
-            is_likely && extensions::may_extend(node.ply as Depth, self.root_depth),
-        )))
+        let is_likely = mv == info.tt_move
+            && extensions::seems_singular(node.ply, self.root_depth, query, info);
+        Ok(Singular::Extend(is_likely.into()))
     }
 }

@@ -8,7 +8,7 @@ use super::{
 
 /// Without a bound, extensions could follow each other for ever.
 #[inline(always)]
-pub fn may_extend(plies: Depth, root_depth: Depth) -> bool {
+fn may_extend(plies: Depth, root_depth: Depth) -> bool {
     100 * plies < extension_max_ply_percent() * root_depth
 }
 
@@ -66,9 +66,10 @@ pub fn singular_test(
 
 /// Too shallow for the test, a TT move is taken as singular if it lifted the node from well below `alpha`.
 #[inline(always)]
-pub fn seems_singular(query: &Query, info: &NodeInfo) -> bool {
+pub fn seems_singular(ply: Ply, root_depth: Depth, query: &Query, info: &NodeInfo) -> bool {
     query.depth < singular_min_depth()
         && query.is_cut_node
+        && may_extend(ply as Depth, root_depth)
         && info
             .tt_entry
             .is_some_and(|entry| entry.bound == Bound::Lower && entry.score >= query.beta)

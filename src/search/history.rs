@@ -1,9 +1,13 @@
-//! The histories: butterfly, capture, continuation and pawn for moves, and correction for the static eval.
+//! The histories: butterfly, capture, continuation, pawn and pattern for moves, and
+//! correction for the static eval.
 
 use prefetch_index::prefetch_index;
 use shakmaty::{Bitboard, Color, Role, Square};
 
-use super::params::*;
+use super::{
+    params::*,
+    patterns::{PATTERNS, Pattern},
+};
 use crate::{
     board::{Key, Move, Position},
     eval::Centipawns,
@@ -65,6 +69,7 @@ impl Quiet {
 
 pub struct History {
     butterfly: [i16; BUTTERFLIES],
+    pattern: [i16; PATTERNS],
     /// By the move and the victim.
     capture: [[i16; 8]; PIECE_TOS],
     /// By an earlier move and this one.
@@ -103,6 +108,7 @@ impl History {
     pub fn new() -> Box<History> {
         Box::new(History {
             butterfly: [0; _],
+            pattern: [0; _],
             capture: [[0; _]; _],
             continuation: vec![[0; _]; PIECE_TOS],
             pawn: vec![[0; _]; PAWN_STRUCTURES],
@@ -112,10 +118,24 @@ impl History {
 
     pub fn clear(&mut self) {
         self.butterfly.fill(0);
+        self.pattern.fill(0);
         self.capture.as_flattened_mut().fill(0);
         self.continuation.as_flattened_mut().fill(0);
         self.pawn.as_flattened_mut().fill(0);
         self.corrections.as_flattened_mut().as_flattened_mut().fill(0);
+    }
+
+    /// For a new root, where a move that was good may be so no longer.
+    pub fn fade(&mut self) {
+        let share = (butterfly_fade_percent() << 16) / 100;
+        for score in &mut self.butterfly {
+            *score -= ((i32::from(*score) * share) >> 16) as i16;
+        }
+    }
+
+    #[inline(always)]
+    pub fn of_pattern(&self, pattern: Pattern) -> i32 {
+        self.pattern[pattern.index()].into()
     }
 
     #[inline(always)]
@@ -156,10 +176,22 @@ impl History {
 
     pub fn update_quiet(&mut self, quiet: Quiet, context: Context, bonus: i32) {
         self.update_butterfly(quiet, bonus);
-        for earlier in context.earlier.into_iter().filter(|earlier| earlier.0 != 0) {
-            let score = &mut self.continuation[earlier.index()][quiet.piece_to.index()];
-            add_bonus(score, bonus, MAX_HISTORY);
+        // They share one gravity, so that a move which they already rank high gains little in any.
+        let at = quiet.piece_to.index();
+        let scores =
+            context.earlier.map(|earlier| i32::from(self.continuation[earlier.index()][at]));
+        let together = scores.iter().sum::<i32>() * continuation_gravity_percent() / 100;
+        let change = bonus - together * bonus.abs() / MAX_HISTORY;
+        for (earlier, score) in context.earlier.into_iter().zip(scores) {
+            if earlier.0 != 0 {
+                let score = (score + change).clamp(-MAX_HISTORY, MAX_HISTORY);
+                self.continuation[earlier.index()][at] = score as i16;
+            }
         }
+    }
+
+    pub fn update_pattern(&mut self, pattern: Pattern, bonus: i32) {
+        add_bonus(&mut self.pattern[pattern.index()], bonus, MAX_HISTORY);
     }
 
     /// The same, whatever moves came before.

@@ -2,9 +2,9 @@
 
 use super::{
     history::History,
-    node::{Node, NodeInfo, Query},
+    node::{Node, NodeInfo, Query, Trial},
     params::*,
-    score::Score,
+    score::{Ply, Score},
     stack::{Frame, Stack},
     tt::TtEntry,
 };
@@ -27,9 +27,32 @@ pub fn after_tt_cutoff(
     best: Move,
     depth: Depth,
 ) {
-    if depth > 0 && !node.pos.is_noisy(best) && node.pos.is_legal(best) {
+    if depth <= 0 {
+        return;
+    }
+    if !node.pos.is_noisy(best) && node.pos.is_legal(best) {
         let bonus = bonus(depth) * tt_cutoff_bonus_percent() / 100;
         history.update(&node.pos, stack.context(node.ply), best, bonus);
+    }
+    // The move before was tried early, and its refutation was known.
+    let parent = &stack[node.ply - 1];
+    if let Some(quiet) = parent.quiet.filter(|_| parent.number <= refuted_max_number()) {
+        let malus = bonus(depth + 1) * refuted_malus_percent() / 100;
+        history.update_quiet(quiet, stack.context(node.ply - 1), -malus);
+    }
+}
+
+/// The move at `ply` beat alpha though it was reduced, and has been searched again to `depth`.
+pub fn after_second_search(
+    history: &mut History,
+    stack: &Stack,
+    ply: Ply,
+    depth: Depth,
+    has_held: bool,
+) {
+    if let Some(quiet) = stack[ply].quiet {
+        let percent = if has_held { held_bonus_percent() } else { unheld_bonus_percent() };
+        history.update_quiet(quiet, stack.context(ply), bonus(depth) * percent / 100);
     }
 }
 
@@ -44,20 +67,27 @@ pub fn after_cutoff(
     history: &mut History,
     stack: &mut Stack,
     node: &Node,
-    best: Move,
-    failures: &[Move],
+    best: &Trial,
+    failures: &[Trial],
     depth: Depth,
 ) {
-    let (pos, context, bonus) = (&node.pos, stack.context(node.ply), bonus(depth));
-    let (is_quiet, malus) = (!pos.is_noisy(best), malus(depth));
+    let (pos, context) = (&node.pos, stack.context(node.ply));
+    let is_quiet = !pos.is_noisy(best.mv);
     stack[node.ply].cutoffs += 1;
     if is_quiet {
-        stack[node.ply].killer = best;
+        stack[node.ply].killer = best.mv;
     }
-    history.update(pos, context, best, bonus);
+    history.update(pos, context, best.mv, bonus(depth));
     // A capture's success says nothing against the quiet moves.
-    for &mv in failures.iter().filter(|&&mv| is_quiet || pos.is_noisy(mv)) {
-        history.update(pos, context, mv, -malus);
+    for failure in failures.iter().filter(|failure| is_quiet || failure.is_noisy) {
+        history.update(pos, context, failure.mv, -malus(depth));
+    }
+    if let Some(pattern) = best.pattern {
+        let bonus = bonus(depth + 1) * pattern_bonus_percent() / 100;
+        history.update_pattern(pattern, bonus);
+        for pattern in failures.iter().filter_map(|failure| failure.pattern) {
+            history.update_pattern(pattern, -bonus);
+        }
     }
 }
 

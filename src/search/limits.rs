@@ -160,7 +160,7 @@ mod tests {
     fn the_limits_are_those_of_the_manual() {
         // A share of 3.75 s; then one move with all the time, of which 60% may go.
         for (remaining, increment, moves_to_go, limits) in
-            [(60_020, 1_000, None, (2_550, 15_000)), (1_020, 0, Some(1), (600, 600))]
+            [(63_020, 1_000, None, (2_625, 18_000)), (1_020, 0, Some(1), (600, 600))]
         {
             let [remaining, increment, overhead] =
                 [remaining, increment, 20].map(Duration::from_millis);

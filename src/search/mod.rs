@@ -15,6 +15,7 @@ mod limits;
 pub mod mate;
 mod node;
 pub mod params;
+mod patterns;
 mod picker;
 mod probing;
 mod pruning;

@@ -2,6 +2,7 @@
 
 use super::{
     params::Depth,
+    patterns::Pattern,
     score::{Bound, Ply, Score},
     tt::TtEntry,
 };
@@ -107,5 +108,6 @@ pub struct Trial {
     pub number: i32,
     pub is_noisy: bool,
     pub is_check: bool,
+    pub pattern: Option<Pattern>,
     pub history: i32,
 }

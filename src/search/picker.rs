@@ -5,6 +5,7 @@ use arrayvec::ArrayVec;
 use super::{
     history::{Context, History},
     params::*,
+    patterns::{Pattern, Patterns},
 };
 use crate::board::{Checks, MOST_MOVES, Move, Position, Threats};
 
@@ -37,7 +38,9 @@ pub struct MovePicker {
     /// If given, only the noisy moves that gain so much are wanted.
     see_threshold: Option<i32>,
     /// Those to come, behind the bad noisy ones that were put off.
-    ranked: ArrayVec<(i32, Move), MOST_MOVES>,
+    ranked: ArrayVec<(i32, Move, Option<Pattern>), MOST_MOVES>,
+    /// That of the last move, if it was ranked among the quiet ones.
+    pub pattern: Option<Pattern>,
     put_off: usize,
     taken_up: usize,
 }
@@ -54,6 +57,7 @@ impl MovePicker {
             quiets: Quiets::All,
             see_threshold: None,
             ranked: ArrayVec::new(),
+            pattern: None,
             put_off: 0,
             taken_up: 0,
         }
@@ -130,7 +134,7 @@ impl MovePicker {
                     (mv != self.tt_move && mv != self.killer && pos.is_safe(mv)).then_some(mv)
                 }
                 Stage::BadNoisy => {
-                    self.taken_up += 1;
+                    (self.taken_up, self.pattern) = (self.taken_up + 1, None);
                     return Some(self.ranked[..self.put_off].get(self.taken_up - 1)?.1);
                 }
             };
@@ -149,6 +153,7 @@ impl MovePicker {
                     order_victim() * gain
                         + history.of_noisy(pos, mv) * order_capture_history_percent() / 100,
                     mv,
+                    None,
                 ));
             },
         );
@@ -157,6 +162,7 @@ impl MovePicker {
     fn generate_quiet(&mut self, pos: &Position, history: &History) {
         let (checks, histories) = (Checks::of(pos), history.of_quiets(self.context));
         let (threats, quiets, with_pawns) = (self.threats, self.quiets, history.with_pawns(pos));
+        let patterns = Patterns::of(pos, &threats);
         pos.quiet_moves(
             #[inline(always)]
             |mv| {
@@ -167,12 +173,15 @@ impl MovePicker {
                 let perils = threats.against(pos.mover(mv));
                 let escapes =
                     i32::from(perils.contains(mv.from())) - i32::from(perils.contains(mv.to()));
-                let is_sound_check = is_check && pos.see_at_least(mv, 0);
+                let is_sound_check =
+                    is_check && (!threats.all.contains(mv.to()) || pos.see_at_least(mv, 0));
+                let pattern = patterns.of_move(pos, mv, is_check);
                 let priority = histories.of(pos, mv)
                     + with_pawns(mv) * order_pawn_history_percent() / 100
+                    + history.of_pattern(pattern) * order_pattern_history_percent() / 100
                     + order_threat() * escapes
                     + order_check() * i32::from(is_sound_check);
-                self.ranked.push((priority, mv));
+                self.ranked.push((priority, mv, Some(pattern)));
             },
         );
     }
@@ -188,7 +197,7 @@ impl MovePicker {
             if pos.see_at_least(mv, self.see_threshold.unwrap_or_else(forgiven)) {
                 return Some(mv);
             }
-            self.ranked.push((0, mv));
+            self.ranked.push((0, mv, None));
             let last = self.ranked.len() - 1;
             self.ranked.swap(self.put_off, last);
             self.put_off += 1;
@@ -200,8 +209,11 @@ impl MovePicker {
     fn take_best(&mut self) -> Option<Move> {
         const PLACES: i32 = 512;
         let waiting = self.ranked[self.put_off..].iter().zip(0..);
-        let best = waiting.map(|(&(priority, _), at)| priority * PLACES + at).max()?;
-        Some(self.ranked.swap_remove(self.put_off + best.rem_euclid(PLACES) as usize).1)
+        let best = waiting.map(|(&(priority, ..), at)| priority * PLACES + at).max()?;
+        let (_, mv, pattern) =
+            self.ranked.swap_remove(self.put_off + best.rem_euclid(PLACES) as usize);
+        self.pattern = pattern;
+        Some(mv)
     }
 }
 

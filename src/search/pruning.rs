@@ -27,8 +27,9 @@ pub fn reverse_futility(
     threats: &Threats,
 ) -> bool {
     let margin = rfp_margin() * (query.depth - Depth::from(info.is_improving))
+        + rfp_square_margin() * query.depth * query.depth
         + info.correction.abs() * rfp_correction_percent() / 100
-        + if threats.win_material(pos) { rfp_threat_base() } else { rfp_calm_base() };
+        + if threats.outranked(pos).any() { rfp_threat_base() } else { rfp_calm_base() };
     query.depth <= rfp_max_depth()
         && estimate - margin.max(rfp_min_margin()) >= query.beta
         && !threats.presses_king
@@ -104,7 +105,13 @@ pub enum Prune {
 }
 
 #[inline(always)]
-pub fn of_move(trial: &Trial, pos: &Position, query: &Query, info: &NodeInfo) -> Prune {
+pub fn of_move(
+    trial: &Trial,
+    pos: &Position,
+    query: &Query,
+    info: &NodeInfo,
+    threats: &Threats,
+) -> Prune {
     let (mv, depth) = (trial.mv, query.depth);
     let fails_see =
         |margin: i32| depth <= see_pruning_max_depth() && !pos.see_at_least(mv, -margin);
@@ -120,7 +127,9 @@ pub fn of_move(trial: &Trial, pos: &Position, query: &Query, info: &NodeInfo) ->
         if late_move(trial.number, depth, info) || futility(lmr_depth, query, info) {
             return Prune::AllQuiets;
         }
-        bad_history(trial.history, depth) || fails_see(see_quiet_margin() * lmr_depth)
+        bad_history(trial.history, depth)
+            || threats.all.contains(mv.to())
+                && fails_see(see_quiet_square_margin() * lmr_depth * lmr_depth)
     };
     if is_pruned { Prune::ThisMove } else { Prune::Nothing }
 }

@@ -47,7 +47,7 @@ impl Worker<'_> {
         if let Some(static_eval) = info.static_eval {
             // From far behind, an even trade will not do.
             let futility = static_eval + quiescence_futility_base();
-            picker.want_only_gains_of((futility <= alpha).into());
+            picker.want_only_gains_of(if futility <= alpha { 1 } else { -quiescence_see_base() });
         }
         let (mut tried, checks) = (0, LazyCell::new(|| Checks::of(&node.pos)));
         while let Some(mv) = picker.next(&node.pos, self.history) {

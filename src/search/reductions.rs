@@ -39,6 +39,7 @@ pub fn lmr(trial: &Trial, node: &Node, query: &Query, info: &NodeInfo, stack: &S
         (stack[node.ply + 1].cutoffs > lmr_cutoff_count(), lmr_many_cutoffs()),
         (trial.mv == stack[node.ply].killer, lmr_killer()),
         (query.is_cut_node, lmr_cut_node()),
+        (query.is_cut_node && info.tt_move == Move::NONE, lmr_cut_node_without_move()),
         (!info.is_improving, lmr_not_improving()),
         (is_tt_move_noisy && !trial.is_noisy, lmr_noisy_tt_move()),
         (info.tt_entry.is_some_and(|entry| entry.depth >= query.depth), lmr_deep_tt_entry()),
@@ -54,11 +55,16 @@ pub fn root_lmr(trial: &Trial, depth: Depth) -> Depth {
     ((base_lmr(trial, depth) + lmr_root()) / LMR_SCALE).max(0)
 }
 
-/// Internal iterative reduction: with no TT move it is cheaper to come back when there is one.
+/// Internal iterative reduction: with no TT move, or only a far shallower search's, it is cheaper
+/// to come back when there is one.
 #[inline(always)]
 pub fn iir(query: &Query, info: &NodeInfo) -> Depth {
     let wants_move = query.is_pv_node() || query.is_cut_node;
-    Depth::from(wants_move && info.tt_move == Move::NONE && query.depth >= iir_min_depth())
+    let is_stale =
+        info.tt_entry.is_some_and(|entry| entry.depth + iir_tt_depth_slack() < query.depth);
+    Depth::from(
+        wants_move && (info.tt_move == Move::NONE || is_stale) && query.depth >= iir_min_depth(),
+    )
 }
 
 /// Once a move has raised alpha, the rest are less likely to.

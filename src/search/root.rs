@@ -89,14 +89,19 @@ impl Worker<'_> {
             let (mv, nodes_before) = (root_moves[tried].pv[0], self.nodes);
             on_move(mv, tried);
             let child = self.make_move(root, mv);
+            let trial = Trial {
+                mv,
+                number: tried as i32 + 1,
+                is_noisy: root.pos.is_noisy(mv) || child.pos.is_check(),
+                is_check: false,
+                pattern: None,
+                history: self.history.of(&root.pos, self.stack.context(0), mv),
+            };
+            self.stack[0].number = trial.number;
             let score =
                 if child.pos.clock >= Clock::FIFTY_MOVES.plies() && !child.pos.is_checkmate() {
                     self.unclaimed_draw(&child, query.depth)?
                 } else {
-                    let is_noisy = root.pos.is_noisy(mv) || child.pos.is_check();
-                    let history = self.history.of(&root.pos, self.stack.context(0), mv);
-                    let trial =
-                        Trial { mv, number: tried as i32 + 1, is_noisy, is_check: false, history };
                     let reduction = reductions::root_lmr(&trial, query.depth);
                     self.search_child(&child, query, (tried > 0).then_some(reduction), best)?
                 };
@@ -116,7 +121,7 @@ impl Worker<'_> {
                         self.history,
                         self.stack,
                         root,
-                        mv,
+                        &trial,
                         &[],
                         query.depth,
                     );

@@ -18,6 +18,8 @@ pub struct Frame {
     pub piece_to: PieceTo,
     /// The same, if it is quiet.
     pub quiet: Option<Quiet>,
+    /// Its place among the moves, from 1.
+    pub number: i32,
     /// By how many plies it was reduced.
     pub reduction: Depth,
     /// None are noted in quiescence.

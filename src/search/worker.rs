@@ -92,6 +92,7 @@ impl<'a> Worker<'a> {
         let earlier = request.game.earlier_keys();
         let (keys, root) = ([earlier, &[start.key], &[0; MAX_PLY]].concat(), earlier.len());
         memory.stack.clear();
+        memory.history.fade();
         let mut evaluator =
             Evaluator::new(style.evaluation, &mut memory.evaluator, start, MAX_PLY + 1);
         evaluator.knows_the_square = !style.ignores_the_square;
