@@ -3,8 +3,12 @@
 mod analyse;
 mod bench;
 mod coach;
+#[cfg(feature = "spsa")]
+mod contrast;
 mod digest;
 mod drill;
+#[cfg(feature = "spsa")]
+mod duels;
 mod eval;
 mod evaluation;
 mod games;
@@ -106,6 +110,9 @@ enum Command {
     /// Tune the search's numbers by games, or print them as OpenBench's SPSA input
     #[cfg(feature = "spsa")]
     Spsa(spsa::Arguments),
+    /// Measure many changes to the search's numbers by the same games
+    #[cfg(feature = "spsa")]
+    Contrast(contrast::Arguments),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
     /// Write the man pages to a folder
@@ -160,6 +167,8 @@ fn carry_out(Cli { command, shared }: Cli) -> Result<()> {
         Some(Command::TuneMates(arguments)) => tune_mates::run(&arguments, &shared),
         #[cfg(feature = "spsa")]
         Some(Command::Spsa(arguments)) => spsa::run(&arguments, &shared),
+        #[cfg(feature = "spsa")]
+        Some(Command::Contrast(arguments)) => contrast::run(&arguments, &shared),
         Some(Command::Completions { shell }) => manual::print_completions(shell, Cli::command()),
         Some(Command::Manual { folder }) => manual::write_pages(&folder, Cli::command()),
     }

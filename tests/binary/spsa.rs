@@ -7,7 +7,7 @@ use crate::{client::Client, clockmate, runner::run};
 #[test]
 fn each_line_of_the_input_is_an_option_and_any_values_still_find_a_mate() {
     let (input, mut client) = (run(&["spsa"]).out, Client::new());
-    assert!(input.contains("\nrfp_margin, int, 70, 25, 150, 6, 0.002\n"), "{input}");
+    assert!(input.contains("\nrfp_margin, int, 35, 25, 150, 6, 0.002\n"), "{input}");
     client.send("uci");
     let declared = client.until("uciok");
     let lines: Vec<Vec<&str>> = input.lines().map(|line| line.split(", ").collect()).collect();
@@ -71,6 +71,39 @@ fn a_run_that_is_killed_goes_on_to_the_same_values() {
 
     assert!(run(&line(&cut, "41")).errors.contains("other settings"));
     fs::write(&cut, "notes").unwrap();
-    assert!(run(&line(&cut, "40")).errors.contains("not a file that `clockmate spsa` wrote"));
+    assert!(
+        run(&line(&cut, "40"))
+            .errors
+            .contains("not a file that `clockmate spsa` or `contrast` wrote")
+    );
     assert_eq!(fs::read_to_string(&cut).unwrap(), "notes");
+}
+
+#[test]
+fn a_contrast_finds_the_harmful_change_and_can_be_made_longer() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = &folder.path().join("run").display().to_string();
+    let contrast = |pairs, changes: &[&str]| {
+        run(&[&["contrast", file, "--pairs", pairs, "--nodes=300", "--json"], changes].concat())
+    };
+    // The first trusts the corrections far too much.
+    let changes =
+        ["correction_divisor=32,correction_pawns=12,correction_pieces=12", "vote_base=2:80"];
+    assert_eq!(contrast("10", &changes).status, 0);
+    let longer = contrast("150", &changes);
+    assert!(longer.errors.contains("(10 are played"), "{}", longer.errors);
+    let effects = longer.objects();
+    let [elo, error] = ["elo", "error"].map(|key| effects[0][key].as_f64().unwrap());
+    assert!(elo < -error && effects[1]["change"] == changes[1], "{effects:?}");
+
+    for (changes, cause) in [
+        (&["rfp_margin=40"][..], "other settings"),
+        (&["rfp_margin=1"], "from 25 to 150"),
+        (&["margin=40"], "no number \"margin\""),
+        (&["rfp_margin=40", "rfp_margin=50"], "changed twice"),
+        (&["time_moves_to_go=30"], "do not use"),
+    ] {
+        let refused = contrast("150", changes);
+        assert!(refused.status != 0 && refused.errors.contains(cause), "{}", refused.errors);
+    }
 }

@@ -1,5 +1,7 @@
-//! Tunes the search's numbers by games between two nudged copies of the engine.
+//! Games between copies of the engine whose numbers differ: to tune those, or to measure changes.
 
+mod contrasts;
+mod design;
 #[cfg(feature = "spsa")]
 mod duel;
 mod optimiser;
@@ -7,4 +9,10 @@ mod optimiser;
 mod run;
 
 #[cfg(feature = "spsa")]
-pub use self::{duel::Pace, optimiser::FINAL_RATE, run::Tuning};
+pub use self::{
+    contrasts::{Contrasts, Effect},
+    design::Design,
+    duel::Pace,
+    optimiser::{FINAL_RATE, Optimiser, Parameter},
+    run::Tuning,
+};

@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use super::design::{Design, Trial};
+
 /// OpenBench's usual learning rate at the end of a run.
 pub const FINAL_RATE: f64 = 0.002;
 /// The nudges and the steps shrink as these powers of the trial's number.
@@ -22,26 +24,19 @@ pub struct Optimiser {
     pub trials: u32,
 }
 
-/// Every parameter nudged one way, against every one nudged the other.
-pub struct Trial {
-    pub sides: [Vec<i32>; 2],
-    /// What each parameter moves by for a point that the first side wins.
-    gains: Vec<f64>,
-}
-
 impl Parameter {
     fn clamped(&self, value: f64) -> f64 {
         value.clamp((*self.range.start()).into(), (*self.range.end()).into())
     }
 }
 
-impl Optimiser {
-    /// They count from 0.
-    pub fn trial(&self, number: u32, random: &mut fastrand::Rng) -> Trial {
+impl Design for Optimiser {
+    /// Every parameter nudged one way, against every one nudged the other.
+    fn trial(&self, number: u32, random: &mut fastrand::Rng) -> Trial {
         let (now, end) = (f64::from(number + 1), f64::from(self.trials));
         let widening = (end / now).powf(NUDGE_DECAY);
         let haste = ((HEAD_START * end + end) / (HEAD_START * end + now)).powf(STEP_DECAY);
-        let mut trial = Trial { sides: Default::default(), gains: Vec::new() };
+        let mut trial = Trial::default();
         for parameter in &self.parameters {
             let step = f64::from(if random.bool() { parameter.step } else { -parameter.step });
             // Rounding at random lets a value move by less than 1.
@@ -54,11 +49,14 @@ impl Optimiser {
         trial
     }
 
-    /// The first side won so many games more than it lost.
-    pub fn learn(&mut self, trial: &Trial, lead: i32) {
+    fn learn(&mut self, trial: &Trial, lead: i32) {
         for (parameter, gain) in self.parameters.iter_mut().zip(&trial.gains) {
             parameter.value = parameter.clamped(parameter.value + gain * f64::from(lead));
         }
+    }
+
+    fn figures(&mut self) -> Vec<&mut f64> {
+        self.parameters.iter_mut().map(|parameter| &mut parameter.value).collect()
     }
 }
 

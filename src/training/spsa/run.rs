@@ -1,4 +1,4 @@
-//! A run of tuning on many threads, and the file from which it goes on.
+//! A run of games on many threads, and the file from which it goes on.
 
 use std::{
     fs::File,
@@ -11,8 +11,8 @@ use rayon::{ThreadPoolBuildError, ThreadPoolBuilder};
 use serde::{Deserialize, Serialize};
 
 use super::{
+    design::Design,
     duel::{Duel, Pace},
-    optimiser::{Optimiser, Parameter},
 };
 use crate::{
     eval::Evaluation,
@@ -27,12 +27,12 @@ const OPENING_NODES: u64 = 2_000;
 pub struct Tuning<'a> {
     pub file: &'a Path,
     pub library: Arc<Library>,
-    pub tunables: Vec<&'static Tunable>,
+    pub tunables: &'a [&'static Tunable],
     pub openings: Openings,
     pub pace: Pace,
     pub pairs: u32,
-    /// Multiplies each step, but for those of 1, which count plies and the like.
-    pub boldness: i32,
+    /// The design's, so that no other goes on from its file.
+    pub settings: String,
     pub seed: u32,
     /// 0 is one a core.
     pub threads: usize,
@@ -52,7 +52,7 @@ pub enum TuningError {
 pub enum TuningFault {
     #[error("{0}")]
     Io(#[from] io::Error),
-    #[error("not a file that `clockmate spsa` wrote: {0}")]
+    #[error("not a file that `clockmate spsa` or `contrast` wrote: {0}")]
     Foreign(#[from] serde_json::Error),
     #[error(
         "the file of a run with other settings or numbers; repeat that run, or name a new file"
@@ -64,93 +64,84 @@ pub enum TuningFault {
 struct Saved {
     settings: String,
     played: u32,
-    values: Vec<(String, f64)>,
+    figures: Vec<f64>,
 }
 
 /// What the threads share.
-struct Standing {
-    optimiser: Optimiser,
+struct Standing<'a> {
+    design: &'a mut dyn Design,
     begun: u32,
     played: u32,
 }
 
 impl Tuning<'_> {
-    /// Returns the values. `listener` hears how many pairs are played, first those of the file.
-    pub fn run(&self, listener: impl Fn(u32) + Sync) -> Result<Vec<f64>, TuningError> {
-        let standing = self.load().map_err(|fault| FileError::new(self.file, fault))?;
-        self.save(&standing)?;
+    /// `listener` hears how many pairs are played, first those of the file.
+    pub fn run(
+        &self,
+        design: &mut dyn Design,
+        listener: impl Fn(u32) + Sync,
+    ) -> Result<(), TuningError> {
+        let played = self.load(design).map_err(|fault| FileError::new(self.file, fault))?;
+        let mut standing = Standing { design, begun: played, played };
+        self.save(&mut standing)?;
         listener(standing.played);
         let standing = Mutex::new(standing);
         let pool =
             ThreadPoolBuilder::new().num_threads(self.threads).stack_size(STACK_BYTES).build()?;
-        pool.broadcast(|_| self.play(&standing, &listener)).into_iter().try_for_each(|end| end)?;
-        let Standing { optimiser, .. } =
-            standing.into_inner().unwrap_or_else(PoisonError::into_inner);
-        Ok(optimiser.parameters.iter().map(|parameter| parameter.value).collect())
+        pool.broadcast(|_| self.play(&standing, &listener)).into_iter().try_for_each(|end| end)
     }
 
     /// No thread waits for another's games, so a trial may start from values a few pairs old.
     fn play(&self, standing: &Mutex<Standing>, listener: impl Fn(u32)) -> Result<(), TuningError> {
         let lock = || standing.lock().unwrap_or_else(PoisonError::into_inner);
         let judge = &mut Player::new(self.library.clone(), Evaluation::default(), OPENING_NODES);
-        let mut duel = Duel::new(&self.library, &self.tunables, self.pace);
+        let mut duel = Duel::new(&self.library, self.tunables, self.pace);
         loop {
             let mut standing = lock();
             if standing.begun >= self.pairs {
                 return Ok(());
             }
             let seed = u64::from(self.seed) << 32 | u64::from(standing.begun);
-            let trial =
-                standing.optimiser.trial(standing.begun, &mut fastrand::Rng::with_seed(!seed));
+            let trial = standing.design.trial(standing.begun, &mut fastrand::Rng::with_seed(!seed));
             standing.begun += 1;
             drop(standing);
 
-            for tunable in &self.tunables {
+            for tunable in self.tunables {
                 tunable.set_for_this_thread(tunable.default);
             }
             let lead = duel.lead(&self.openings.pick(judge, seed)?, &trial.sides);
 
             let mut standing = lock();
-            standing.optimiser.learn(&trial, lead);
+            standing.design.learn(&trial, lead);
             standing.played += 1;
-            self.save(&standing)?;
+            self.save(&mut standing)?;
             listener(standing.played);
         }
     }
 
     fn settings(&self) -> String {
-        let Tuning { pairs, seed, pace, boldness, .. } = self;
-        format!("{pairs} pairs, seed {seed}, boldness {boldness}, {pace:?}")
+        let Tuning { settings, seed, pace, .. } = self;
+        let names: Vec<_> = self.tunables.iter().map(|tunable| tunable.name).collect();
+        format!("{}: {settings}, seed {seed}, {pace:?}", names.join(" "))
     }
 
-    fn load(&self) -> Result<Standing, TuningFault> {
-        let at_default = |&&Tunable { default, ref range, step, .. }: &&Tunable| Parameter {
-            value: default.into(),
-            range: range.clone(),
-            step: if step > 1 { step * self.boldness } else { step },
-        };
-        let parameters = self.tunables.iter().map(at_default).collect();
-        let mut optimiser = Optimiser { parameters, trials: self.pairs };
+    /// Returns how many pairs are played.
+    fn load(&self, design: &mut dyn Design) -> Result<u32, TuningFault> {
         if !self.file.exists() {
-            return Ok(Standing { optimiser, begun: 0, played: 0 });
+            return Ok(0);
         }
-        let Saved { settings, played, values } =
+        let Saved { settings, played, figures } =
             serde_json::from_reader(BufReader::new(File::open(self.file)?))?;
-        let names = self.tunables.iter().map(|tunable| tunable.name);
-        if settings != self.settings() || !names.eq(values.iter().map(|(name, _)| name)) {
+        if settings != self.settings() || figures.len() != design.figures().len() {
             return Err(TuningFault::OtherRun);
         }
-        for (parameter, (_, value)) in optimiser.parameters.iter_mut().zip(values) {
-            parameter.value = value;
-        }
-        Ok(Standing { optimiser, begun: played, played })
+        design.figures().into_iter().zip(figures).for_each(|(figure, saved)| *figure = saved);
+        Ok(played)
     }
 
-    fn save(&self, standing: &Standing) -> Result<(), FileError<TuningFault>> {
-        let values = self.tunables.iter().zip(&standing.optimiser.parameters);
-        let values =
-            values.map(|(tunable, found)| (tunable.name.to_owned(), found.value)).collect();
-        let saved = Saved { settings: self.settings(), played: standing.played, values };
+    fn save(&self, standing: &mut Standing) -> Result<(), FileError<TuningFault>> {
+        let figures = standing.design.figures().into_iter().map(|figure| *figure).collect();
+        let saved = Saved { settings: self.settings(), played: standing.played, figures };
         let written = serde_json::to_vec(&saved).map_err(io::Error::from);
         let written = written.and_then(|bytes| files::replace(self.file, &bytes));
         written.map_err(|error| FileError::new(self.file, error))
