@@ -5,6 +5,7 @@ use shakmaty::{Chess, Move, Position};
 
 use super::{
     drawing::most_testing,
+    pitfalls::trickiest,
     repetitions::{Judged, Referee},
     verdict::{Shortlist, Verdict},
 };
@@ -31,6 +32,7 @@ pub fn verdict(
     let is_drawn = ranked.first().is_some_and(|best| best.value == Value::Draw);
     let draws = ranked.iter().filter(|judged| is_drawn && judged.value == Value::Draw);
     let open = most_testing(&prober.library.tables, position, draws.map(|judged| judged.mv))?;
+    let open = trickiest(&prober.library.tables, request.game, open, timer);
 
     let settled = ranked.iter().filter(|judged| !open.contains(&judged.mv));
     let mut variations = Vec::new();

@@ -4,6 +4,7 @@
 
 mod drawing;
 mod dtm50;
+mod pitfalls;
 mod repetitions;
 mod syzygy;
 mod verdict;
