@@ -14,6 +14,7 @@ const GAMES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/version
 const NETWORK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/version-1.nnue");
 const WITH_MOTIFS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/version-2.nnue");
 const WITH_PAWNS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/version-3.nnue");
+const FINER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/version-4.nnue");
 
 const SEARCH: &str = "ucinewgame\nposition startpos moves e2e4 c7c5\ngo depth 7";
 
@@ -63,6 +64,7 @@ fn released_files_are_read_as_they_always_were() {
         (WITH_MOTIFS, opening, -522),
         (WITH_MOTIFS, attack, 12),
         (WITH_PAWNS, attack, 28),
+        (FINER, attack, 17),
     ] {
         let report = &run(&["eval", "--json", "--eval-file", file, fen]).objects()[0];
         assert_eq!(report["terms"]["network"], value, "{file}");

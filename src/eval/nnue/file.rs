@@ -10,7 +10,7 @@ use std::{
 use super::{
     inputs::BUCKETS,
     motifs::{MOTIFS, WITHOUT_STRUCTURE},
-    network::{Layers, MOTIF_WEIGHTS, Network, Overflow, Width},
+    network::{Layers, MOTIF_FINE_BITS, MOTIF_WEIGHTS, Network, Overflow, Width},
 };
 use crate::{
     eval::{OutcomeModel, Tapered},
@@ -19,7 +19,7 @@ use crate::{
 
 /// Then come the version and a line feed.
 pub const MAGIC: &[u8] = b"Clockmate network ";
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
 /// More than the widest network takes.
 const MOST_BYTES: u64 = 4 << 20;
 
@@ -80,10 +80,11 @@ impl Network {
         let rest = bytes.strip_prefix(MAGIC).ok_or(NetworkFault::Foreign)?;
         let line_end = rest.iter().position(|&byte| byte == b'\n').ok_or(NetworkFault::Checksum)?;
         let version = String::from_utf8_lossy(&rest[..line_end]).parse();
-        let motif_weights = match version.map_err(|_| NetworkFault::Checksum)? {
-            1 => 0,
-            2 => MOTIF_WEIGHTS / MOTIFS * WITHOUT_STRUCTURE,
-            VERSION => MOTIF_WEIGHTS,
+        let (motif_weights, missing_bits) = match version.map_err(|_| NetworkFault::Checksum)? {
+            1 => (0, 0),
+            2 => (MOTIF_WEIGHTS / MOTIFS * WITHOUT_STRUCTURE, MOTIF_FINE_BITS),
+            3 => (MOTIF_WEIGHTS, MOTIF_FINE_BITS),
+            VERSION => (MOTIF_WEIGHTS, 0),
             other => return Err(NetworkFault::Version(other)),
         };
         let (body, &checksum) =
@@ -91,7 +92,10 @@ impl Network {
         if crc32fast::hash(&bytes[..bytes.len() - 4]) != u32::from_le_bytes(checksum) {
             return Err(NetworkFault::Checksum);
         }
-        let (layers, outcomes) = unpack(body, motif_weights).ok_or(NetworkFault::Shape)?;
+        let (mut layers, outcomes) = unpack(body, motif_weights).ok_or(NetworkFault::Shape)?;
+        for weight in &mut layers.motifs {
+            *weight = weight.checked_mul(1 << missing_bits).ok_or(Overflow)?;
+        }
         Ok(Network::new(&layers, outcomes)?)
     }
 }

@@ -4,7 +4,7 @@ use fearless_simd::{i16x32, i32x16, prelude::*};
 
 use super::{
     motifs,
-    network::{ACTIVATION_ONE, Lanes, Network},
+    network::{ACTIVATION_ONE, Lanes, MOTIF_FINE_BITS, Network},
 };
 use crate::board::Position;
 
@@ -75,8 +75,16 @@ pub fn motif_sums<S: Simd>(
         |motif| add_motif(simd, &mut black, rows(motif)),
     );
     add_motif(simd, &mut white, structure);
-    let [white, black] = [white[0].saturating_add(black[1]), black[0].saturating_add(white[1])];
+    let white_sum = white[0].saturating_add(black[1]);
+    let black_sum = black[0].saturating_add(white[1]);
+    let [white, black] = [coarse(simd, white_sum), coarse(simd, black_sum)];
     pos.turn.fold_wb([white, black], [black, white])
+}
+
+/// To the nearest of an accumulator's units.
+#[inline(always)]
+fn coarse<S: Simd>(simd: S, sums: i16x32<S>) -> i16x32<S> {
+    sums.saturating_add(i16x32::splat(simd, 1 << (MOTIF_FINE_BITS - 1))) >> MOTIF_FINE_BITS
 }
 
 #[inline(always)]

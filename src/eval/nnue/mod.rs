@@ -14,7 +14,7 @@ pub use self::{
     file::{MAGIC, NetworkError},
     inputs::{BUCKETS, INPUTS, View, bucket},
     network::{
-        ACTIVATION_ONE, Layers, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, Network, OUTPUT_ONE, Overflow,
-        Width,
+        ACTIVATION_ONE, Layers, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, MOTIF_FINE_BITS, Network,
+        OUTPUT_ONE, Overflow, Width,
     },
 };

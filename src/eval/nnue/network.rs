@@ -13,6 +13,8 @@ use crate::eval::{CENTIPAWNS_PER_LOGIT, Centipawns, OutcomeModel};
 /// What 1.0 is in an accumulator, and in an output weight.
 pub const ACTIVATION_ONE: i16 = 255;
 pub const OUTPUT_ONE: i16 = 64;
+/// Motifs are so many that rounding them as coarsely would blur the value. They have these bits more.
+pub const MOTIF_FINE_BITS: u32 = 2;
 pub const MAX_INPUT_WEIGHT: i16 = 504;
 pub const MAX_OUTPUT_WEIGHT: i16 = 127;
 

@@ -5,7 +5,7 @@ use shakmaty::ByColor;
 use super::{
     inputs::{View, bucket},
     motifs::{self, Motif},
-    network::{ACTIVATION_ONE, Lanes, Network},
+    network::{ACTIVATION_ONE, Lanes, MOTIF_FINE_BITS, Network},
 };
 use crate::{board::Position, eval::Centipawns};
 
@@ -36,7 +36,9 @@ impl Network {
             }
             let mut seen = by_motifs[color][0];
             add(&mut seen.0, &[by_motifs[!color][1]]);
-            add(&mut accumulator, &[seen]);
+            let coarse =
+                |sum: i16| sum.saturating_add(1 << (MOTIF_FINE_BITS - 1)) >> MOTIF_FINE_BITS;
+            add(&mut accumulator, &[Lanes(seen.0.map(coarse))]);
             for (value, weight) in accumulator.into_iter().zip(numbers(weights)) {
                 sum += i32::from(value.clamp(0, ACTIVATION_ONE)).pow(2) * i32::from(weight);
             }

@@ -1,8 +1,8 @@
 //! A network in floating point, laid out for training.
 
 use crate::eval::nnue::{
-    ACTIVATION_ONE, BUCKETS, INPUTS, Layers, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, OUTPUT_ONE,
-    Width, motifs::MOTIFS,
+    ACTIVATION_ONE, BUCKETS, INPUTS, Layers, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, MOTIF_FINE_BITS,
+    OUTPUT_ONE, Width, motifs::MOTIFS,
 };
 
 /// The neurons of a strip.
@@ -12,6 +12,7 @@ const FIRST_OUTPUT_ROW: usize = INPUTS + 1;
 const ROWS: usize = FIRST_OUTPUT_ROW + 2 * BUCKETS;
 
 const INPUT_SCALE: f32 = ACTIVATION_ONE as f32;
+const MOTIF_SCALE: f32 = (ACTIVATION_ONE << MOTIF_FINE_BITS) as f32;
 const OUTPUT_SCALE: f32 = OUTPUT_ONE as f32;
 
 /// The greatest weight that quantises, in either layer.
@@ -77,7 +78,7 @@ impl Model {
         }
         let Parts { strips, biases, motifs } = model.parts_mut();
         for (row, weights) in motifs.iter_mut().zip(earlier.motifs.as_chunks().0) {
-            row.0 = weights.map(|weight| f32::from(weight) / INPUT_SCALE);
+            row.0 = weights.map(|weight| f32::from(weight) / MOTIF_SCALE);
         }
         for (strip, first) in strips.iter_mut().zip((0..).step_by(LANES)) {
             let (inputs, outputs) = strip.split_at_mut(FIRST_OUTPUT_ROW);
@@ -109,7 +110,7 @@ impl Model {
             motifs: motifs
                 .iter()
                 .flat_map(|row| row.0)
-                .map(|weight| (weight * INPUT_SCALE).round() as i16)
+                .map(|weight| (weight * MOTIF_SCALE).round() as i16)
                 .collect(),
             output_biases: std::array::from_fn(|at| {
                 (biases.0[at] * INPUT_SCALE * OUTPUT_SCALE).round() as i32
