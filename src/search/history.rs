@@ -1,17 +1,13 @@
-//! The histories: butterfly, capture, continuation, pawn and pattern for moves, and
-//! correction for the static eval.
+//! The histories of moves: butterfly, capture, continuation, pawn and pattern.
 
-use prefetch_index::prefetch_index;
-use shakmaty::{Bitboard, Color, Role, Square};
+use shakmaty::{Bitboard, Square};
 
 use super::{
+    correction::CorrectionHistory,
     params::*,
     patterns::{PATTERNS, Pattern},
 };
-use crate::{
-    board::{Key, Move, Position},
-    eval::Centipawns,
-};
+use crate::board::{Move, Position};
 
 /// A man and where he goes, as a number below [`PIECE_TOS`].
 #[derive(Clone, Copy, Default)]
@@ -19,9 +15,6 @@ pub struct PieceTo(usize);
 
 /// The first 64 stand for no move.
 const PIECE_TOS: usize = 1024;
-const CORRECTIONS: usize = 1 << 14;
-/// For Fibonacci hashing.
-const GOLDEN_RATIO: Key = 0x9E37_79B9_7F4A_7C15;
 const PAWN_STRUCTURES: usize = 1 << 9;
 
 impl PieceTo {
@@ -33,7 +26,7 @@ impl PieceTo {
         self.0 != 0 && self.0 % 64 == square as usize
     }
 
-    fn index(self) -> usize {
+    pub fn index(self) -> usize {
         self.0 % PIECE_TOS
     }
 }
@@ -76,8 +69,7 @@ pub struct History {
     continuation: Vec<[i16; PIECE_TOS]>,
     /// By the pawns and the move. It only orders moves.
     pawn: Vec<[i16; PIECE_TOS]>,
-    /// By the colour to move, and then as in [`correction_indices`].
-    corrections: [[[i16; CORRECTIONS]; 6]; 2],
+    pub correction: CorrectionHistory,
 }
 
 /// The histories that bear on one node's quiet moves.
@@ -112,7 +104,7 @@ impl History {
             capture: [[0; _]; _],
             continuation: vec![[0; _]; PIECE_TOS],
             pawn: vec![[0; _]; PAWN_STRUCTURES],
-            corrections: [[[0; _]; _]; _],
+            correction: CorrectionHistory::new(),
         })
     }
 
@@ -122,7 +114,7 @@ impl History {
         self.capture.as_flattened_mut().fill(0);
         self.continuation.as_flattened_mut().fill(0);
         self.pawn.as_flattened_mut().fill(0);
-        self.corrections.as_flattened_mut().as_flattened_mut().fill(0);
+        self.correction.clear();
     }
 
     /// For a new root, where a move that was good may be so no longer.
@@ -198,57 +190,4 @@ impl History {
     pub fn update_butterfly(&mut self, quiet: Quiet, bonus: i32) {
         add_bonus(&mut self.butterfly[quiet.butterfly], bonus, MAX_HISTORY);
     }
-
-    /// What searches of like positions have found, less what the evaluation said.
-    #[inline(always)]
-    pub fn correction(&self, pos: &Position, context: Context) -> Centipawns {
-        let (tables, places) =
-            (&self.corrections[pos.turn as usize], correction_indices(pos, context));
-        let pieces = correction_pieces();
-        let weights = [
-            correction_pawns(),
-            pieces,
-            pieces,
-            correction_minors(),
-            correction_continuation(),
-            correction_far_continuation(),
-        ];
-        let weighted = |kind: usize| i32::from(tables[kind][places[kind]]) * weights[kind];
-        (0..places.len()).map(weighted).sum::<i32>() / correction_divisor()
-    }
-
-    #[inline(always)]
-    pub fn prefetch_correction(&self, pos: &Position, context: Context) {
-        let (tables, places) =
-            (&self.corrections[pos.turn as usize], correction_indices(pos, context));
-        (0..places.len()).for_each(|kind| prefetch_index(tables[kind].as_slice(), places[kind]));
-    }
-
-    pub fn update_correction(
-        &mut self,
-        pos: &Position,
-        context: Context,
-        error: Centipawns,
-        depth: Depth,
-    ) {
-        let most = correction_bonus_max();
-        let bonus = (error * depth / correction_bonus_divisor()).clamp(-most, most);
-        let tables = self.corrections[pos.turn as usize].iter_mut();
-        for (table, at) in tables.zip(correction_indices(pos, context)) {
-            add_bonus(&mut table[at], bonus, MAX_CORRECTION);
-        }
-    }
-}
-
-/// By the pawns, White's pieces, Black's pieces, the kings and minor pieces, and the last move with
-/// each of the mover's two before it.
-#[inline(always)]
-fn correction_indices(pos: &Position, context: Context) -> [usize; 6] {
-    let [last, before, far] = context.earlier;
-    let [white, black] = Color::ALL.map(|color| pos.piece_keys[color as usize]);
-    let light = pos.occupied() & !pos.straight_sliders() & !pos.by_role(Role::Pawn);
-    let minors = light.0.wrapping_mul(GOLDEN_RATIO) >> (Key::BITS - CORRECTIONS.ilog2());
-    let with = |earlier: PieceTo| (last.0 * 37 + earlier.0 * 1021) as Key;
-    [pos.pawn_key, white, black, minors, with(before), with(far)]
-        .map(|key| key as usize % CORRECTIONS)
 }

@@ -129,6 +129,6 @@ pub fn after_node(
         && result.decides(eval, eval)
     {
         let error = score.to_centipawns() - eval.to_centipawns();
-        history.update_correction(&node.pos, stack.context(node.ply), error, query.depth);
+        history.correction.update(&node.pos, stack.context(node.ply), error, query.depth);
     }
 }

@@ -5,6 +5,7 @@
 
 mod alpha_beta;
 pub mod bench;
+mod correction;
 mod deepening;
 mod extensions;
 mod handicap;

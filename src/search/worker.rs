@@ -174,7 +174,7 @@ impl<'a> Worker<'a> {
         let change = child.pos.make(mv);
         child.ply += 1;
         self.evaluator.push(child.ply, &child.pos, change);
-        self.history.prefetch_correction(&child.pos, self.stack.context(child.ply));
+        self.history.correction.prefetch(&child.pos, self.stack.context(child.ply));
         child.reversible = node.reversible.saturating_add(1).min(child.pos.clock as usize);
         child
     }
@@ -202,7 +202,7 @@ impl<'a> Worker<'a> {
             .then(|| entry.and_then(|entry| entry.raw_eval).unwrap_or_else(|| self.evaluate(node)));
         let correction = match raw_eval {
             Some(raw_eval) if !is_known(raw_eval) => {
-                self.history.correction(&node.pos, self.stack.context(node.ply))
+                self.history.correction.of(&node.pos, self.stack.context(node.ply))
             }
             _ => 0,
         };
