@@ -73,7 +73,8 @@ mod tests {
     fn noisy_games_tell_each_change_apart_within_its_error() {
         // Here a number's value is what it adds in Elo.
         let changes = vec![vec![[0, 30]], vec![[5, 5]], vec![[10, 0], [0, -15]]];
-        let (mut contrasts, mut random) = (Contrasts::new(changes), fastrand::Rng::with_seed(1));
+        let [mut contrasts, mut resumed] = [changes.clone(), changes].map(Contrasts::new);
+        let mut random = fastrand::Rng::with_seed(1);
         for number in 0..10_000 {
             let trial = contrasts.trial(number, &mut random);
             let [first, second] = trial.sides.each_ref().map(|side| side.iter().sum::<i32>());
@@ -81,7 +82,9 @@ mod tests {
             let mut game = || if random.f64() < chance { 1 } else { -1 };
             contrasts.learn(&trial, game() + game());
         }
-        let effects: Vec<_> = contrasts.effects().collect();
+        // The figures are all that a run saves.
+        resumed.figures().into_iter().zip(contrasts.figures()).for_each(|(to, from)| *to = *from);
+        let effects: Vec<_> = resumed.effects().collect();
         for (at, known) in [30.0, 0.0, -25.0].into_iter().enumerate() {
             // With no draws, the error of 20,000 games is 1.96 × 347 / √20,000.
             let Effect { elo, error } = effects[at];
