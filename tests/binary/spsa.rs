@@ -86,11 +86,10 @@ fn a_contrast_finds_the_harmful_change_and_can_be_made_longer() {
     let contrast = |pairs, changes: &[&str]| {
         run(&[&["contrast", file, "--pairs", pairs, "--nodes=300", "--json"], changes].concat())
     };
-    // The first trusts the corrections far too much.
-    let changes =
-        ["correction_divisor=32,correction_pawns=12,correction_pieces=12", "vote_base=2:80"];
+    // The first tries hardly any moves.
+    let changes = ["lmp_base=1,lmp_depth_percent=40,lmp_worsening_percent=25", "vote_base=2:80"];
     assert_eq!(contrast("10", &changes).status, 0);
-    let longer = contrast("150", &changes);
+    let longer = contrast("60", &changes);
     assert!(longer.errors.contains("(10 are played"), "{}", longer.errors);
     let effects = longer.objects();
     let [elo, error] = ["elo", "error"].map(|key| effects[0][key].as_f64().unwrap());
@@ -103,7 +102,7 @@ fn a_contrast_finds_the_harmful_change_and_can_be_made_longer() {
         (&["rfp_margin=40", "rfp_margin=50"], "changed twice"),
         (&["time_moves_to_go=30"], "do not use"),
     ] {
-        let refused = contrast("150", changes);
+        let refused = contrast("60", changes);
         assert!(refused.status != 0 && refused.errors.contains(cause), "{}", refused.errors);
     }
 }
