@@ -12,7 +12,7 @@ use crate::{
     eval::Evaluation,
     search::Library,
     system::machine,
-    training::{ArchiveWriter, Openings, SelfPlay},
+    training::{ArchiveWriter, Effort, Openings, SelfPlay},
 };
 
 #[derive(clap::Args)]
@@ -28,6 +28,9 @@ pub struct Arguments {
     /// Take a move back if one of the next so many searches refutes it
     #[arg(long, value_name = "PLIES", default_value_t = 0, value_parser = clap::value_parser!(u8).range(0..=16))]
     takebacks: u8,
+    /// Give a move fewer nodes the further one side leads
+    #[arg(long)]
+    taper: bool,
     /// Chooses the openings; give each file its own
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u32,
@@ -52,7 +55,7 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
         evaluation: Evaluation::of(network.as_deref()),
         openings: Openings { book: book.unwrap_or_default(), chess960_percent: arguments.chess960 },
         nodes: arguments.nodes,
-        takebacks: arguments.takebacks.into(),
+        effort: Effort { takebacks: arguments.takebacks.into(), taper: arguments.taper },
         seed: arguments.seed,
         threads: arguments.threads.map_or(machine::cores() as usize, usize::from),
     };

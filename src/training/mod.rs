@@ -12,4 +12,9 @@ pub mod spsa;
 mod takebacks;
 pub mod texel;
 
-pub use self::{archive::ArchiveWriter, openings::Openings, pool::SelfPlay, self_play::Player};
+pub use self::{
+    archive::ArchiveWriter,
+    openings::Openings,
+    pool::SelfPlay,
+    self_play::{Effort, Player},
+};

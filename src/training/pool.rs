@@ -12,7 +12,7 @@ use std::{
 use super::{
     archive::{ArchiveError, ArchiveWriter},
     openings::{NoBalancedOpening, Openings},
-    self_play::Player,
+    self_play::{Effort, Player},
 };
 use crate::{
     eval::Evaluation,
@@ -24,8 +24,7 @@ pub struct SelfPlay<'a> {
     pub evaluation: Evaluation<'a>,
     pub openings: Openings,
     pub nodes: u64,
-    /// For how many plies a move may be taken back.
-    pub takebacks: usize,
+    pub effort: Effort,
     pub seed: u32,
     pub threads: usize,
 }
@@ -60,7 +59,7 @@ impl SelfPlay<'_> {
                         let start = self
                             .openings
                             .pick(player, u64::from(self.seed) << 32 | u64::from(number));
-                        let game = start.map(|at| player.play_game(number, at, self.takebacks));
+                        let game = start.map(|at| player.play_game(number, at, self.effort));
                         if sender.send(game).is_err() {
                             break;
                         }

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     board::{Game, GameEnd},
-    eval::{Centipawns, Evaluation},
+    eval::{Centipawns, Evaluation, expected_result},
     search::{Library, Limits, Request, Score, Searcher, Signals, Style},
 };
 
@@ -24,6 +24,17 @@ const LEVEL: (i16, usize) = (8, 14);
 const EARLIEST_DRAW: usize = 70;
 const LONGEST_GAME: usize = 600;
 const PLIES_IN_TABLES: usize = 12;
+/// Tapering leaves a move at least this share of the nodes.
+const LEAST_DOUBT: f32 = 1.0 / 16.0;
+
+/// Where a game spends more nodes than the player's own, and where fewer.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    /// For how many plies a move may be taken back.
+    pub takebacks: usize,
+    /// A lopsided position teaches little, so it gets fewer nodes.
+    pub taper: bool,
+}
 
 /// The engine, at so many nodes a move.
 pub struct Player<'a> {
@@ -50,7 +61,11 @@ impl<'a> Player<'a> {
 
     /// The best of `moves`, or of all if there are none.
     pub fn think(&mut self, game: &Game, moves: &[Move]) -> Option<Scored> {
-        let limits = &Limits::about(self.nodes);
+        self.think_for(self.nodes, game, moves)
+    }
+
+    fn think_for(&mut self, nodes: u64, game: &Game, moves: &[Move]) -> Option<Scored> {
+        let limits = &Limits::about(nodes);
         let (signals, style) =
             (&Signals::new(), Style { evaluation: self.evaluation, ..Style::default() });
         let request = Request { game, moves, variations: 1, limits, signals, style };
@@ -58,9 +73,8 @@ impl<'a> Player<'a> {
         Some((mv, for_white(game.position(), score.to_centipawns())))
     }
 
-    /// A move may be taken back for `takebacks` plies.
-    pub fn play_game(&mut self, number: u32, start: Chess, takebacks: usize) -> PlayedGame {
-        let mut line = Line::new(start.clone(), takebacks);
+    pub fn play_game(&mut self, number: u32, start: Chess, effort: Effort) -> PlayedGame {
+        let mut line = Line::new(start.clone(), effort.takebacks);
         let may_resign = !number.is_multiple_of(PLAYED_OUT_EVERY);
         let winner = loop {
             let position = line.game.position();
@@ -81,7 +95,8 @@ impl<'a> Player<'a> {
             if let Some(winner) = agreed_result(&line.moves, may_resign) {
                 break winner;
             }
-            if line.advance(|game, moves| self.think(game, moves)).is_none() {
+            let nodes = if effort.taper { tapered(self.nodes, &line.moves) } else { self.nodes };
+            if line.advance(|game, moves| self.think_for(nodes, game, moves)).is_none() {
                 break None;
             }
         };
@@ -115,6 +130,14 @@ pub(super) fn for_white(position: &Chess, score: Centipawns) -> i16 {
     position.turn().fold_wb(score, -score) as i16
 }
 
+/// In proportion to the doubt about the result. One search alone does not lessen it.
+fn tapered(nodes: u64, moves: &[Scored]) -> u64 {
+    let Some(last) = moves.last_chunk::<2>() else { return nodes };
+    let expected = last.map(|(_, score)| expected_result(score.into()));
+    let doubt = expected.into_iter().map(|p| 4.0 * p * (1.0 - p)).fold(LEAST_DOUBT, f32::max);
+    (nodes as f32 * doubt).ceil() as u64
+}
+
 /// The winner, or `Some(None)` for a draw.
 pub(super) fn agreed_result(moves: &[Scored], may_resign: bool) -> Option<Option<Color>> {
     let has_stayed = |plies: usize, holds: &dyn Fn(i16) -> bool| {
@@ -125,5 +148,27 @@ pub(super) fn agreed_result(moves: &[Scored], may_resign: bool) -> Option<Option
     match Color::ALL.into_iter().filter(|_| may_resign).find(leads) {
         None => (is_level || moves.len() >= LONGEST_GAME).then_some(None),
         winner => Some(winner),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nodes_taper_once_two_searches_agree_that_a_side_leads() {
+        let mv = Chess::new().legal_moves()[0];
+        // 187 units expect 3/4 of a point.
+        for (scores, nodes) in [
+            (&[900][..], 160),
+            (&[900, 0], 160),
+            (&[0, 900], 160),
+            (&[0, 187, 900], 120),
+            (&[-187, -187], 120),
+            (&[31_000, 31_000], 10),
+        ] {
+            let moves: Vec<_> = scores.iter().map(|&score| (mv, score)).collect();
+            assert_eq!(tapered(160, &moves), nodes, "{scores:?}");
+        }
     }
 }

@@ -10,8 +10,18 @@ fn self_play_carries_on_as_if_never_stopped_and_tuning_learns_from_it() {
     let [whole, resumed, weights] =
         ["whole", "resumed", "weights"].map(|name| folder.path().join(name).display().to_string());
     let play = |file: &str, games: &str| {
-        let options =
-            ["--games", games, "--nodes", "200", "--takebacks", "2", "--threads", "1", "--json"];
+        let options = [
+            "--games",
+            games,
+            "--nodes",
+            "200",
+            "--takebacks",
+            "2",
+            "--taper",
+            "--threads",
+            "1",
+            "--json",
+        ];
         run(&[&["selfplay", file], &options[..]].concat()).objects()[0]["games"].as_u64().unwrap()
     };
     assert_eq!([play(&whole, "12"), play(&resumed, "5"), play(&resumed, "12")], [12, 5, 7]);
