@@ -1,8 +1,8 @@
 //! Which moves give check, without making them.
 
-use shakmaty::{Bitboard, ByRole, Color, Square, attacks};
+use shakmaty::{Bitboard, ByRole, Color, Role, Square, attacks};
 
-use super::{Move, Position};
+use super::{Move, Position, bishop_attacks, rook_attacks};
 
 /// The ways in which the side to move can give check. One that only castling, a promotion or a
 /// pawn taken en passant brings about is not seen.
@@ -23,9 +23,25 @@ impl Checks {
 
     #[inline(always)]
     pub fn include(&self, pos: &Position, mv: Move) -> bool {
-        let (from, to) = (mv.from(), mv.to());
-        self.squares[pos.mover(mv)].contains(to)
-            || self.screens.contains(from) && !attacks::aligned(self.king, from, to)
+        self.direct(pos.mover(mv)).contains(mv.to()) || self.is_discovery(mv)
+    }
+
+    /// Where such a man would attack the king.
+    #[inline(always)]
+    pub fn direct(&self, role: Role) -> Bitboard {
+        self.squares[role]
+    }
+
+    #[inline(always)]
+    pub fn is_discovery(&self, mv: Move) -> bool {
+        self.screens.contains(mv.from()) && !attacks::aligned(self.king, mv.from(), mv.to())
+    }
+
+    /// Where the mover's man on `from` would give check.
+    #[inline(always)]
+    pub fn targets(&self, pos: &Position, from: Square) -> Bitboard {
+        let direct = self.direct(pos.role_of(from));
+        if self.screens.contains(from) { direct | !attacks::ray(self.king, from) } else { direct }
     }
 }
 
@@ -47,8 +63,8 @@ impl Position {
     #[inline(always)]
     pub fn snipers(&self, color: Color) -> Bitboard {
         let king = self.king(color);
-        let sliders = attacks::bishop_attacks(king, Bitboard::EMPTY) & self.diagonal_sliders()
-            | attacks::rook_attacks(king, Bitboard::EMPTY) & self.straight_sliders();
+        let sliders = bishop_attacks(king, Bitboard::EMPTY) & self.diagonal_sliders()
+            | rook_attacks(king, Bitboard::EMPTY) & self.straight_sliders();
         sliders & self.by_color(!color)
     }
 
@@ -56,8 +72,8 @@ impl Position {
     #[inline(always)]
     pub fn checking_squares(&self, color: Color) -> ByRole<Bitboard> {
         let king = self.king(!color);
-        let bishop = attacks::bishop_attacks(king, self.occupied());
-        let rook = attacks::rook_attacks(king, self.occupied());
+        let bishop = bishop_attacks(king, self.occupied());
+        let rook = rook_attacks(king, self.occupied());
         let (pawn, knight) = (attacks::pawn_attacks(!color, king), attacks::knight_attacks(king));
         ByRole { pawn, knight, bishop, rook, queen: bishop | rook, king: Bitboard::EMPTY }
     }

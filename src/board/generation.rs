@@ -4,7 +4,7 @@
 use arrayvec::ArrayVec;
 use shakmaty::{Bitboard, File, Role, Square, attacks};
 
-use super::{Move, Position, forward, moves::PROMOTIONS};
+use super::{Move, Position, bishop_attacks, forward, moves::PROMOTIONS, rook_attacks};
 
 /// Nine queens and the other pieces, each with the board to itself, have fewer.
 pub const MOST_MOVES: usize = 324;
@@ -33,11 +33,30 @@ impl Position {
                 add(Move::en_passant(from, to));
             }
         }
-        self.piece_moves(theirs, stoppers, add);
+        self.piece_moves(|_| theirs, stoppers, add);
     }
 
     #[inline(always)]
-    pub fn quiet_moves(&self, mut add: impl FnMut(Move)) {
+    pub fn quiet_moves(&self, add: impl FnMut(Move)) {
+        self.quiet_moves_to(|_| Bitboard::FULL, add);
+    }
+
+    /// `wanted` gives the targets for each origin.
+    #[inline(always)]
+    pub fn quiet_moves_to(&self, wanted: impl Fn(Square) -> Bitboard, mut add: impl FnMut(Move)) {
+        self.pushes_and_castlings(
+            #[inline(always)]
+            |mv| {
+                if wanted(mv.from()).contains(mv.to()) {
+                    add(mv);
+                }
+            },
+        );
+        self.piece_moves(|from| wanted(from) & !self.occupied(), self.check_stoppers(), add);
+    }
+
+    #[inline(always)]
+    fn pushes_and_castlings(&self, mut add: impl FnMut(Move)) {
         let (us, stoppers) = (self.turn, self.check_stoppers());
         let (single, double) = self.pushes(self.men(us, Role::Pawn));
         for (targets, steps) in [(single & !Bitboard::BACKRANKS, 1), (double, 2)] {
@@ -55,7 +74,6 @@ impl Position {
                 add(Move::castling(self.king(us), rook));
             }
         }
-        self.piece_moves(!self.occupied(), stoppers, add);
     }
 
     pub fn legal_moves(&self) -> ArrayVec<Move, MOST_MOVES> {
@@ -76,20 +94,25 @@ impl Position {
     }
 
     #[inline(always)]
-    fn piece_moves(&self, targets: Bitboard, stoppers: Bitboard, mut add: impl FnMut(Move)) {
+    fn piece_moves(
+        &self,
+        targets: impl Fn(Square) -> Bitboard,
+        stoppers: Bitboard,
+        mut add: impl FnMut(Move),
+    ) {
         let (ours, occupied, king) =
             (self.by_color(self.turn), self.occupied(), self.king(self.turn));
-        let helpful = targets & stoppers;
+        let helpful = |from| targets(from) & stoppers;
         for from in ours & self.by_role(Role::Knight) {
-            add_all(from, attacks::knight_attacks(from) & helpful, &mut add);
+            add_all(from, attacks::knight_attacks(from) & helpful(from), &mut add);
         }
         for from in ours & self.diagonal_sliders() {
-            add_all(from, attacks::bishop_attacks(from, occupied) & helpful, &mut add);
+            add_all(from, bishop_attacks(from, occupied) & helpful(from), &mut add);
         }
         for from in ours & self.straight_sliders() {
-            add_all(from, attacks::rook_attacks(from, occupied) & helpful, &mut add);
+            add_all(from, rook_attacks(from, occupied) & helpful(from), &mut add);
         }
-        add_all(king, attacks::king_attacks(king) & targets, &mut add);
+        add_all(king, attacks::king_attacks(king) & targets(king), &mut add);
     }
 
     fn pawn_origin(&self, to: Square, steps: i32, sideways: i32) -> Square {

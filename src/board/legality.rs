@@ -2,7 +2,7 @@
 
 use shakmaty::{Bitboard, CastlingSide, Rank, Role, Square, attacks};
 
-use super::{Move, Position, forward};
+use super::{Move, Position, attacks_of, forward};
 
 impl Position {
     /// For any 16 bits, such as those from a hash table.
@@ -19,7 +19,7 @@ impl Position {
         if mv.is_castling() {
             return role == Role::King && self.may_castle(to);
         }
-        let reach = attacks::attacks(from, role.of(us), self.occupied()) & !self.by_color(us);
+        let reach = attacks_of(from, role.of(us), self.occupied()) & !self.by_color(us);
         if role != Role::Pawn {
             return mv.is_plain() && reach.contains(to);
         }

@@ -3,8 +3,9 @@
 use shakmaty::{Bitboard, CastlingSide, Role, Square, attacks};
 
 use super::{
-    Change, Key, Man, Move, Position,
+    Change, Key, Man, Move, Position, bishop_attacks,
     keys::{self, TURN},
+    rook_attacks,
 };
 
 impl Position {
@@ -105,8 +106,8 @@ impl Position {
         let (king, theirs) = (self.king(self.turn), self.by_color(!self.turn));
         let leapers = attacks::knight_attacks(king) & self.by_role(Role::Knight)
             | attacks::pawn_attacks(self.turn, king) & self.by_role(Role::Pawn);
-        let sliders = attacks::bishop_attacks(king, theirs) & self.diagonal_sliders()
-            | attacks::rook_attacks(king, theirs) & self.straight_sliders();
+        let sliders = bishop_attacks(king, theirs) & self.diagonal_sliders()
+            | rook_attacks(king, theirs) & self.straight_sliders();
         (self.checkers, self.pinned) = (leapers & theirs, Bitboard::EMPTY);
         for slider in sliders & theirs {
             let shields = attacks::between(king, slider) & self.occupied();

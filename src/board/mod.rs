@@ -1,4 +1,4 @@
-//! Positions and moves as the search needs them, built on shakmaty's bitboards and attacks.
+//! Positions and moves as the search needs them, built on shakmaty's bitboards.
 //!
 //! shakmaty's own positions make every legal move at once, cannot pass, and hash a fifth of all
 //! moves from scratch. These are tested against them.
@@ -17,6 +17,7 @@ mod pawns;
 mod perft;
 mod position;
 mod see;
+mod sliders;
 mod threats;
 
 pub use self::{
@@ -31,5 +32,6 @@ pub use self::{
     pawns::{ahead, passed},
     perft::perft,
     position::{Position, beside, forward},
+    sliders::{bishop_attacks, rook_attacks},
     threats::Threats,
 };

@@ -83,6 +83,12 @@ impl Move {
         self.0 >> 12 == EN_PASSANT
     }
 
+    /// En passant, or a promotion to a queen.
+    #[inline(always)]
+    pub(super) fn is_always_noisy(self) -> bool {
+        (1u32 << EN_PASSANT | 1 << (PROMOTION + 3)) >> (self.0 >> 12) & 1 == 1
+    }
+
     pub fn promotion(self) -> Option<Role> {
         let kind = self.0 >> 12;
         (kind & !3 == PROMOTION).then(|| PROMOTIONS[usize::from(kind & 3)])

@@ -6,8 +6,9 @@ use shakmaty::{
 };
 
 use super::{
-    Man, Move, cannot_mate,
+    Man, Move, bishop_attacks, cannot_mate,
     keys::{self, Key},
+    rook_attacks,
 };
 
 /// A legal position. A move is made on a copy.
@@ -16,7 +17,10 @@ pub struct Position {
     /// By the role's number; at 0, every man.
     roles: [Bitboard; 7],
     colors: [Bitboard; 2],
-    squares: [Option<Role>; 64],
+    /// An empty square holds a pawn, which is what a move to it takes en passant.
+    squares: [Role; 64],
+    /// By colour.
+    kings: [Square; 2],
     pub key: Key,
     pub pawn_key: Key,
     /// Of each colour's king and pieces.
@@ -57,7 +61,8 @@ impl Position {
         let mut pos = Position {
             roles: [Bitboard::EMPTY; _],
             colors: [Bitboard::EMPTY; _],
-            squares: [None; _],
+            squares: [Role::Pawn; _],
+            kings: [Square::A1; _],
             key: turn.fold_wb(0, keys::TURN),
             pawn_key: 0,
             piece_keys: [0; _],
@@ -94,13 +99,15 @@ impl Position {
     #[inline(always)]
     pub(super) fn put(&mut self, color: Color, role: Role, square: Square) {
         self.toggle(color, role, square);
-        self.squares[square as usize] = Some(role);
+        self.squares[square as usize] = role;
+        let king = &mut self.kings[color as usize];
+        *king = if role == Role::King { square } else { *king };
     }
 
     #[inline(always)]
     pub(super) fn lift(&mut self, color: Color, role: Role, square: Square) {
         self.toggle(color, role, square);
-        self.squares[square as usize] = None;
+        self.squares[square as usize] = Role::Pawn;
     }
 
     #[inline(always)]
@@ -135,7 +142,7 @@ impl Position {
     pub fn all_men(&self) -> impl Iterator<Item = Man> {
         self.occupied().into_iter().map(|square| {
             let color = Color::from_white(self.by_color(Color::White).contains(square));
-            Man::new(color, self.role_at(square).unwrap_or(Role::Pawn), square)
+            Man::new(color, self.role_of(square), square)
         })
     }
 
@@ -153,7 +160,7 @@ impl Position {
     }
 
     pub fn king(&self, color: Color) -> Square {
-        Square::new(self.men(color, Role::King).0.trailing_zeros() % 64)
+        self.kings[color as usize]
     }
 
     pub fn pawn_and_king_key(&self) -> Key {
@@ -162,6 +169,12 @@ impl Position {
     }
 
     pub fn role_at(&self, square: Square) -> Option<Role> {
+        self.occupied().contains(square).then_some(self.role_of(square))
+    }
+
+    /// Of the man that stands there.
+    #[inline(always)]
+    pub fn role_of(&self, square: Square) -> Role {
         self.squares[square as usize]
     }
 
@@ -182,8 +195,8 @@ impl Position {
             | pawns(Color::Black)
             | attacks::knight_attacks(square) & self.by_role(Role::Knight)
             | attacks::king_attacks(square) & self.by_role(Role::King)
-            | attacks::bishop_attacks(square, occupied) & self.diagonal_sliders()
-            | attacks::rook_attacks(square, occupied) & self.straight_sliders();
+            | bishop_attacks(square, occupied) & self.diagonal_sliders()
+            | rook_attacks(square, occupied) & self.straight_sliders();
         all & occupied
     }
 
@@ -193,19 +206,16 @@ impl Position {
     }
 
     pub fn mover(&self, mv: Move) -> Role {
-        self.role_at(mv.from()).unwrap_or(Role::Pawn)
+        self.role_of(mv.from())
     }
 
     pub fn victim(&self, mv: Move) -> Option<Role> {
-        match mv {
-            _ if mv.is_castling() => None,
-            _ if mv.is_en_passant() => Some(Role::Pawn),
-            _ => self.role_at(mv.to()),
-        }
+        let takes = self.by_color(!self.turn).contains(mv.to()) | mv.is_en_passant();
+        takes.then_some(self.role_of(mv.to()))
     }
 
     /// A capture, or a promotion to a queen.
     pub fn is_noisy(&self, mv: Move) -> bool {
-        self.victim(mv).is_some() || mv.promotion() == Some(Role::Queen)
+        self.by_color(!self.turn).contains(mv.to()) | mv.is_always_noisy()
     }
 }

@@ -2,7 +2,7 @@
 
 use shakmaty::{Bitboard, Role, Square, attacks};
 
-use super::{Move, Position};
+use super::{Move, Position, bishop_attacks, rook_attacks};
 
 /// In centipawns, on about the evaluation's scale: futility pruning adds the two.
 fn worth(role: Role) -> i32 {
@@ -51,8 +51,8 @@ impl Position {
                 break;
             }
             occupied ^= (takers & self.by_role(role)).isolate_first();
-            attackers |= attacks::bishop_attacks(to, occupied) & self.diagonal_sliders()
-                | attacks::rook_attacks(to, occupied) & self.straight_sliders();
+            attackers |= bishop_attacks(to, occupied) & self.diagonal_sliders()
+                | rook_attacks(to, occupied) & self.straight_sliders();
             attackers &= occupied;
         }
         last == self.turn

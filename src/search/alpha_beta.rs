@@ -152,7 +152,7 @@ impl Worker<'_> {
                     Prune::ThisMove => continue,
                     Prune::AllQuiets => {
                         best_score = best_score.max(pruning::pruned_score(&query, info));
-                        picker.want_only(Quiets::Checks, pos);
+                        picker.want_only(Quiets::Checks);
                         continue;
                     }
                 }
@@ -165,7 +165,8 @@ impl Worker<'_> {
             };
 
             // 15. Late move reductions and principal variation search.
-            let child = self.make_move(node, mv);
+            let mut child = node.clone();
+            self.make_move(&mut child, mv);
             self.stack[ply].number = number;
             let reduction = reductions::lmr(&trial, node, &query, info, self.stack);
             let extended = Query { depth: query.depth + extension, ..query };
@@ -192,7 +193,7 @@ impl Worker<'_> {
             }
             if may_prune(best_score) && pruning::is_past_quiets(number, &query, info) {
                 best_score = best_score.max(pruning::pruned_score(&query, info));
-                picker.want_only(Quiets::Checks, pos);
+                picker.want_only(Quiets::Checks);
             }
         }
 
@@ -301,7 +302,8 @@ impl Worker<'_> {
         let mut picker = MovePicker::new(info.tt_move, Move::NONE, self.stack.context(node.ply));
         picker.want_only_gains_of(beta.to_centipawns() - static_eval.to_centipawns());
         while let Some(mv) = picker.next(&node.pos, self.history) {
-            let child = self.make_move(node, mv);
+            let mut child = node.clone();
+            self.make_move(&mut child, mv);
             let mut try_at = |depth| {
                 self.search(&child, Query::null_window(-beta + 1, depth, !query.is_cut_node))
             };

@@ -40,8 +40,11 @@ impl CorrectionHistory {
             correction_continuation(),
             correction_far_continuation(),
         ];
-        let weighted = |kind: usize| i32::from(tables[kind][places[kind]]) * weights[kind];
-        (0..places.len()).map(weighted).sum::<i32>() / correction_divisor()
+        let mut sum = 0;
+        for kind in 0..places.len() {
+            sum += i32::from(tables[kind][places[kind]]) * weights[kind];
+        }
+        sum / correction_divisor()
     }
 
     #[inline(always)]

@@ -54,7 +54,13 @@ impl Quiet {
     #[inline(always)]
     pub fn of(pos: &Position, attacked: Bitboard, mv: Move) -> Quiet {
         let hit = |square| usize::from(attacked.contains(square));
-        let kind = 4 * pos.turn as usize + 2 * hit(mv.from()) + hit(mv.to());
+        Quiet::new(pos, mv, 2 * hit(mv.from()) + hit(mv.to()))
+    }
+
+    /// See [`Pattern::attacked_ends`].
+    #[inline(always)]
+    pub fn new(pos: &Position, mv: Move, attacked_ends: usize) -> Quiet {
+        let kind = 4 * pos.turn as usize + attacked_ends;
         let butterfly = kind * 64 * 64 + mv.squares();
         Quiet { piece_to: PieceTo::of(pos, mv), butterfly: butterfly % BUTTERFLIES }
     }
@@ -76,18 +82,14 @@ pub struct History {
 pub struct QuietHistories<'a> {
     butterfly: &'a [i16; BUTTERFLIES],
     continuations: [&'a [i16; PIECE_TOS]; 3],
-    attacked: Bitboard,
 }
 
 impl QuietHistories<'_> {
     #[inline(always)]
-    pub fn of(&self, pos: &Position, mv: Move) -> i32 {
-        let Quiet { piece_to, butterfly } = Quiet::of(pos, self.attacked, mv);
+    pub fn hundredths(&self, Quiet { piece_to, butterfly }: Quiet) -> i32 {
         let after = |earlier: usize| i32::from(self.continuations[earlier][piece_to.index()]);
-        i32::from(self.butterfly[butterfly])
-            + after(0)
-            + after(1)
-            + after(2) * far_continuation_percent() / 100
+        100 * (i32::from(self.butterfly[butterfly]) + after(0) + after(1))
+            + after(2) * far_continuation_percent()
     }
 }
 
@@ -132,20 +134,23 @@ impl History {
 
     #[inline(always)]
     pub fn of(&self, pos: &Position, context: Context, mv: Move) -> i32 {
-        if pos.is_noisy(mv) { self.of_noisy(pos, mv) } else { self.of_quiets(context).of(pos, mv) }
+        match pos.is_noisy(mv) {
+            true => self.of_noisy(pos, mv),
+            false => self.of_quiets(context).hundredths(Quiet::of(pos, context.attacked, mv)) / 100,
+        }
     }
 
     #[inline(always)]
     pub fn of_quiets(&self, context: Context) -> QuietHistories<'_> {
         let after = |at: usize| &self.continuation[context.earlier[at].index()];
         let continuations = [after(0), after(1), after(2)];
-        QuietHistories { butterfly: &self.butterfly, continuations, attacked: context.attacked }
+        QuietHistories { butterfly: &self.butterfly, continuations }
     }
 
     #[inline(always)]
-    pub fn with_pawns(&self, pos: &Position) -> impl Fn(Move) -> i32 {
+    pub fn with_pawns(&self, pos: &Position) -> impl Fn(Quiet) -> i32 {
         let scores = &self.pawn[pos.pawn_key as usize % PAWN_STRUCTURES];
-        |mv| scores[PieceTo::of(pos, mv).index()].into()
+        |quiet| scores[quiet.piece_to.index()].into()
     }
 
     #[inline(always)]

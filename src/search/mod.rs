@@ -21,6 +21,7 @@ mod picker;
 mod probing;
 mod pruning;
 mod quiescence;
+mod ranking;
 mod reductions;
 mod report;
 mod request;

@@ -1,11 +1,14 @@
 //! Staged move ordering: hands out a node's legal moves best first, generating each kind only when its turn comes.
 
 use arrayvec::ArrayVec;
+use fearless_simd::{Level, Simd, dispatch};
+use shakmaty::Bitboard;
 
 use super::{
-    history::{Context, History},
+    history::{Context, History, Quiet},
     params::*,
     patterns::{Pattern, Patterns},
+    ranking::Ranking,
 };
 use crate::board::{Checks, MOST_MOVES, Move, Position, Threats};
 
@@ -37,11 +40,11 @@ pub struct MovePicker {
     quiets: Quiets,
     /// If given, only the noisy moves that gain so much are wanted.
     see_threshold: Option<i32>,
-    /// Those to come, behind the bad noisy ones that were put off.
-    ranked: ArrayVec<(i32, Move, Option<Pattern>), MOST_MOVES>,
+    ranking: Ranking,
     /// That of the last move, if it was ranked among the quiet ones.
     pub pattern: Option<Pattern>,
-    put_off: usize,
+    /// The bad noisy moves.
+    put_off: ArrayVec<Move, MOST_MOVES>,
     taken_up: usize,
 }
 
@@ -56,9 +59,9 @@ impl MovePicker {
             threats: Threats::default(),
             quiets: Quiets::All,
             see_threshold: None,
-            ranked: ArrayVec::new(),
+            ranking: Ranking::new(),
             pattern: None,
-            put_off: 0,
+            put_off: ArrayVec::new(),
             taken_up: 0,
         }
     }
@@ -75,14 +78,13 @@ impl MovePicker {
     }
 
     /// May be called at any time.
-    pub fn want_only(&mut self, quiets: Quiets, pos: &Position) {
-        if std::mem::replace(&mut self.quiets, quiets) == quiets || self.stage != Stage::Quiet {
-            return;
-        }
-        let checks = (quiets == Quiets::Checks).then(|| Checks::of(pos));
-        for at in (self.put_off..self.ranked.len()).rev() {
-            if !checks.is_some_and(|checks| checks.include(pos, self.ranked[at].1)) {
-                self.ranked.swap_remove(at);
+    #[inline(always)]
+    pub fn want_only(&mut self, quiets: Quiets) {
+        if std::mem::replace(&mut self.quiets, quiets) != quiets && self.stage == Stage::Quiet {
+            match quiets {
+                Quiets::All => {}
+                Quiets::Checks => self.ranking.keep_checks(),
+                Quiets::None => self.ranking.clear(),
             }
         }
     }
@@ -127,15 +129,16 @@ impl MovePicker {
                     None
                 }
                 Stage::Quiet => {
-                    let Some(mv) = self.take_best() else {
+                    let Some((mv, pattern)) = self.ranking.take_best() else {
                         self.stage = Stage::BadNoisy;
                         continue;
                     };
+                    self.pattern = pattern;
                     (mv != self.tt_move && mv != self.killer && pos.is_safe(mv)).then_some(mv)
                 }
                 Stage::BadNoisy => {
                     (self.taken_up, self.pattern) = (self.taken_up + 1, None);
-                    return Some(self.ranked[..self.put_off].get(self.taken_up - 1)?.1);
+                    return self.put_off.get(self.taken_up - 1).copied();
                 }
             };
             if found.is_some() {
@@ -144,51 +147,65 @@ impl MovePicker {
         }
     }
 
+    #[inline(never)]
     fn generate_noisy(&mut self, pos: &Position, history: &History) {
         pos.noisy_moves(
             #[inline(always)]
-            |mv| {
-                let gain = pos.gain(mv);
-                self.ranked.push((
-                    order_victim() * gain
-                        + history.of_noisy(pos, mv) * order_capture_history_percent() / 100,
-                    mv,
-                    None,
-                ));
-            },
+            |mv| self.ranking.add(mv),
         );
-    }
-
-    fn generate_quiet(&mut self, pos: &Position, history: &History) {
-        let (checks, histories) = (Checks::of(pos), history.of_quiets(self.context));
-        let (threats, quiets, with_pawns) = (self.threats, self.quiets, history.with_pawns(pos));
-        let patterns = Patterns::of(pos, &threats);
-        pos.quiet_moves(
+        self.ranking.rank(
             #[inline(always)]
             |mv| {
-                let is_check = checks.include(pos, mv);
-                if quiets == Quiets::Checks && !is_check {
-                    return;
-                }
-                let perils = threats.against(pos.mover(mv));
-                let escapes =
-                    i32::from(perils.contains(mv.from())) - i32::from(perils.contains(mv.to()));
-                let is_sound_check =
-                    is_check && (!threats.all.contains(mv.to()) || pos.see_at_least(mv, 0));
-                let pattern = patterns.of_move(pos, mv, is_check);
-                let priority = histories.of(pos, mv)
-                    + with_pawns(mv) * order_pawn_history_percent() / 100
-                    + history.of_pattern(pattern) * order_pattern_history_percent() / 100
-                    + order_threat() * escapes
-                    + order_check() * i32::from(is_sound_check);
-                self.ranked.push((priority, mv, Some(pattern)));
+                let by_history = history.of_noisy(pos, mv) * order_capture_history_percent() / 100;
+                (order_victim() * pos.gain(mv) + by_history, None)
             },
         );
     }
 
+    #[inline(never)]
+    fn generate_quiet(&mut self, pos: &Position, history: &History) {
+        dispatch!(Level::new(), simd => self.generate_quiet_with(simd, pos, history));
+    }
+
+    #[inline(always)]
+    fn generate_quiet_with<S: Simd>(&mut self, simd: S, pos: &Position, history: &History) {
+        let checks = Checks::of(pos);
+        self.ranking.clear();
+        let only_checks = self.quiets == Quiets::Checks;
+        pos.quiet_moves_to(
+            #[inline(always)]
+            |from| if only_checks { checks.targets(pos, from) } else { Bitboard::FULL },
+            #[inline(always)]
+            |mv| self.ranking.add(mv),
+        );
+        if self.ranking.is_empty() {
+            return;
+        }
+        let (patterns, histories) =
+            (Patterns::of(pos, &self.threats, &checks), history.of_quiets(self.context));
+        let with_pawns = history.with_pawns(pos);
+        self.ranking.rank(
+            #[inline(always)]
+            |mv| {
+                let pattern = patterns.of_move(simd, pos.mover(mv), mv, checks.is_discovery(mv));
+                let is_sound_check = pattern.is_check()
+                    && (!self.threats.all.contains(mv.to()) || pos.see_at_least(mv, 0));
+                let quiet = Quiet::new(pos, mv, pattern.attacked_ends());
+                let hundredths = histories.hundredths(quiet)
+                    + with_pawns(quiet) * order_pawn_history_percent()
+                    + history.of_pattern(pattern) * order_pattern_history_percent()
+                    + 100 * order_threat() * pattern.escapes()
+                    + 100 * order_check() * i32::from(is_sound_check);
+                // Any unit will do, and a shift is the quickest way to a small one.
+                (hundredths >> 6, Some(pattern))
+            },
+        );
+    }
+
+    #[inline(always)]
     fn next_good_noisy(&mut self, pos: &Position, history: &History) -> Option<Move> {
         loop {
-            let mv = self.take_best()?;
+            let mv = self.ranking.take_best()?.0;
             if mv == self.tt_move || !pos.is_safe(mv) {
                 continue;
             }
@@ -197,23 +214,8 @@ impl MovePicker {
             if pos.see_at_least(mv, self.see_threshold.unwrap_or_else(forgiven)) {
                 return Some(mv);
             }
-            self.ranked.push((0, mv, None));
-            let last = self.ranked.len() - 1;
-            self.ranked.swap(self.put_off, last);
-            self.put_off += 1;
+            self.put_off.push(mv);
         }
-    }
-
-    /// Most nodes need only the first few, so it does not sort.
-    #[inline(always)]
-    fn take_best(&mut self) -> Option<Move> {
-        const PLACES: i32 = 512;
-        let waiting = self.ranked[self.put_off..].iter().zip(0..);
-        let best = waiting.map(|(&(priority, ..), at)| priority * PLACES + at).max()?;
-        let (_, mv, pattern) =
-            self.ranked.swap_remove(self.put_off + best.rem_euclid(PLACES) as usize);
-        self.pattern = pattern;
-        Some(mv)
     }
 }
 

@@ -67,7 +67,8 @@ impl Worker<'_> {
                 continue;
             }
             tried += 1;
-            let child = self.make_move(node, mv);
+            let mut child = node.clone();
+            self.make_move(&mut child, mv);
             let score = -self.enter_quiescence(&child, -query.beta, -alpha)?;
             best_score = best_score.max(score);
             if score > alpha {
@@ -81,7 +82,7 @@ impl Worker<'_> {
             }
             // Once a mate is ruled out, only sound captures can help.
             if !best_score.is_lost() && has_pieces {
-                picker.want_only(Quiets::None, &node.pos);
+                picker.want_only(Quiets::None);
             }
         }
         let best_score = best_score.tempered(query.beta, 0);

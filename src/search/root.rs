@@ -35,6 +35,7 @@ impl Worker<'_> {
         let info = self.node_info(root, tt_entry, true);
         self.stack[0].threats = Threats::of(&root.pos);
         let mut picker = MovePicker::new(info.tt_move, Move::NONE, self.stack.context(0));
+        picker.heed(self.stack[0].threats);
         let allowed: ArrayVec<_, MOST_MOVES> = moves.iter().map(|&mv| Move::of(mv).0).collect();
         std::iter::from_fn(|| picker.next(&root.pos, self.history))
             .filter(|mv| allowed.contains(&mv.0))
@@ -88,7 +89,8 @@ impl Worker<'_> {
         for tried in 0..root_moves.len() {
             let (mv, nodes_before) = (root_moves[tried].pv[0], self.nodes);
             on_move(mv, tried);
-            let child = self.make_move(root, mv);
+            let mut child = root.clone();
+            self.make_move(&mut child, mv);
             let trial = Trial {
                 mv,
                 number: tried as i32 + 1,

@@ -32,36 +32,39 @@ pub struct Frame {
     pub pv: Vec<Move>,
 }
 
-pub struct Stack(Vec<Frame>);
+/// A ring, so that no ply needs a check, and those before the root find frames that are never used.
+pub struct Stack(Box<[Frame; FRAMES]>);
+
+const FRAMES: usize = (MAX_PLY + 8).next_power_of_two();
 
 impl Stack {
     pub fn new() -> Stack {
-        Stack(vec![Frame::default(); MAX_PLY + 2])
+        Stack(Box::new(std::array::from_fn(|_| Frame::default())))
     }
 
     /// The lines keep their memory, which short searches would spend much of their time getting.
     pub fn clear(&mut self) {
-        for frame in &mut self.0 {
+        for frame in &mut self.0[..MAX_PLY + 2] {
             frame.pv.clear();
             *frame = Frame { pv: std::mem::take(&mut frame.pv), ..Frame::default() };
         }
     }
 
     #[inline(always)]
-    fn before(&self, ply: Ply, plies: Ply) -> Option<&Frame> {
-        self.0.get(ply.wrapping_sub(plies))
+    fn before(&self, ply: Ply, plies: Ply) -> &Frame {
+        &self[ply.wrapping_sub(plies)]
     }
 
     #[inline(always)]
     pub fn context(&self, ply: Ply) -> Context {
-        let back = |plies| self.before(ply, plies).map(|frame| frame.piece_to);
-        let earlier = [back(1), back(2), back(4)].map(Option::unwrap_or_default);
+        let back = |plies| self.before(ply, plies).piece_to;
+        let earlier = [back(1), back(2), back(4)];
         Context { earlier, attacked: self[ply].threats.all }
     }
 
     #[inline(always)]
     pub fn is_improving(&self, ply: Ply) -> bool {
-        let earlier = |plies| self.before(ply, plies)?.static_eval;
+        let earlier = |plies| self.before(ply, plies).static_eval;
         self[ply].static_eval > earlier(2).or_else(|| earlier(4))
     }
 
@@ -80,13 +83,13 @@ impl Index<Ply> for Stack {
 
     #[inline(always)]
     fn index(&self, ply: Ply) -> &Frame {
-        &self.0[ply]
+        &self.0[ply % FRAMES]
     }
 }
 
 impl IndexMut<Ply> for Stack {
     #[inline(always)]
     fn index_mut(&mut self, ply: Ply) -> &mut Frame {
-        &mut self.0[ply]
+        &mut self.0[ply % FRAMES]
     }
 }

@@ -164,19 +164,18 @@ impl<'a> Worker<'a> {
         self.prober.hits + self.shared.table_hits.load(Relaxed)
     }
 
+    /// Turns a copy of a node into its child. Returning the child would copy it a second time.
     #[inline(always)]
-    pub fn make_move(&mut self, node: &Node, mv: Move) -> Node {
+    pub fn make_move(&mut self, node: &mut Node, mv: Move) {
         self.tt.prefetch(node.pos.likely_key_after(mv));
         let frame = &mut self.stack[node.ply];
         frame.piece_to = PieceTo::of(&node.pos, mv);
         frame.quiet = (!node.pos.is_noisy(mv)).then(|| Quiet::of(&node.pos, frame.threats.all, mv));
-        let mut child = node.clone();
-        let change = child.pos.make(mv);
-        child.ply += 1;
-        self.evaluator.push(child.ply, &child.pos, change);
-        self.history.correction.prefetch(&child.pos, self.stack.context(child.ply));
-        child.reversible = node.reversible.saturating_add(1).min(child.pos.clock as usize);
-        child
+        let change = node.pos.make(mv);
+        node.ply += 1;
+        node.reversible = node.reversible.saturating_add(1).min(node.pos.clock as usize);
+        self.evaluator.push(node.ply, &node.pos, change);
+        self.history.correction.prefetch(&node.pos, self.stack.context(node.ply));
     }
 
     pub fn make_null_move(&mut self, node: &Node) -> Node {

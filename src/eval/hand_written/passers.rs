@@ -1,13 +1,13 @@
 //! Passed pawns.
 
-use shakmaty::{Bitboard, Color, Role, attacks};
+use shakmaty::{Bitboard, Color, Role};
 
 use super::{
     Feature, Tally,
     placement::{from_edge, rank},
 };
 use crate::{
-    board::{Position, ahead, forward, passed},
+    board::{Position, ahead, forward, passed, rook_attacks},
     eval::reach::Reach,
 };
 
@@ -43,7 +43,7 @@ pub fn count_prospects(
         tally.add_if(color, Feature::PasserMayRun, rank, path.is_disjoint(barred));
         tally.add_if(color, Feature::PasserEscorted, rank, stop.intersects(ours.all));
 
-        let behind = attacks::rook_attacks(pawn, pos.occupied()) & ahead(!color, pawn.into());
+        let behind = rook_attacks(pawn, pos.occupied()) & ahead(!color, pawn.into());
         for (index, owner) in [color, !color].into_iter().enumerate() {
             let has_rook = behind.intersects(pos.men(owner, Role::Rook));
             tally.add_if(color, Feature::RookBehindPasser, index, has_rook);

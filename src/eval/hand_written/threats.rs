@@ -4,7 +4,7 @@ use shakmaty::{Bitboard, Color, Rank, Role, attacks};
 
 use super::{Feature, Tally};
 use crate::{
-    board::{Position, beside, forward},
+    board::{Position, beside, bishop_attacks, forward, rook_attacks},
     eval::reach::Reach,
 };
 
@@ -35,8 +35,8 @@ pub fn count(pos: &Position, color: Color, [ours, theirs]: [&Reach; 2], tally: &
         let posts = safe & !pos.men(color, Role::Pawn);
         let backed = posts & ours.twice;
         let knight = attacks::knight_attacks(queen) & ours.by(Role::Knight) & posts;
-        let bishop = attacks::bishop_attacks(queen, pos.occupied()) & ours.by(Role::Bishop);
-        let rook = attacks::rook_attacks(queen, pos.occupied()) & ours.by(Role::Rook);
+        let bishop = bishop_attacks(queen, pos.occupied()) & ours.by(Role::Bishop);
+        let rook = rook_attacks(queen, pos.occupied()) & ours.by(Role::Rook);
         tally.add_each(color, Feature::QueenHarassed, 0, knight);
         tally.add_each(color, Feature::QueenHarassed, 1, bishop & backed);
         tally.add_each(color, Feature::QueenHarassed, 2, rook & backed);

@@ -81,6 +81,9 @@ impl Accumulators {
         ply: usize,
         pos: &Position,
     ) -> Centipawns {
+        // Its entry comes from memory while the motifs are found.
+        self.pawn_hash.prefetch(network, pos);
+        let motifs = kernels::motif_sums(simd, network, pos);
         for side in 0..2 {
             match self.last_computed(side, ply) {
                 Some(base) => {
@@ -94,8 +97,8 @@ impl Accumulators {
         let (lines, bucket) = (network.width().lines(), bucket(pos.occupied().count()));
         let of = |color: Color| &self.values[color as usize][ply * lines..][..lines];
         let structure = self.pawn_hash.sums(simd, network, pos);
-        let (both, motifs) =
-            ([of(pos.turn), of(!pos.turn)], kernels::motif_sums(simd, network, pos, structure));
+        let both = [of(pos.turn), of(!pos.turn)];
+        let motifs = kernels::with_structure(simd, motifs, structure, pos.turn);
         network.centipawns(bucket, kernels::output(simd, both, motifs, network.output_rows(bucket)))
     }
 

@@ -1,6 +1,7 @@
 //! The network's vector code. `scalar.rs` is its twin.
 
 use fearless_simd::{i16x32, i32x16, prelude::*};
+use shakmaty::Color;
 
 use super::{
     motifs,
@@ -58,14 +59,9 @@ pub fn structure_sums<S: Simd>(simd: S, network: &Network, pos: &Position) -> [L
     sums
 }
 
-/// What all the motifs add to the first line of the mover's accumulator, and of the other side's.
+/// What each side's other motifs add to its own perspective, and to the other. White is first.
 #[inline(always)]
-pub fn motif_sums<S: Simd>(
-    simd: S,
-    network: &Network,
-    pos: &Position,
-    structure: &[Lanes; 2],
-) -> [i16x32<S>; 2] {
+pub fn motif_sums<S: Simd>(simd: S, network: &Network, pos: &Position) -> [[i16x32<S>; 2]; 2] {
     let ([mut white, mut black], rows) = ([[i16x32::splat(simd, 0); 2]; 2], network.motif_rows());
     motifs::find_the_rest(
         pos,
@@ -74,11 +70,22 @@ pub fn motif_sums<S: Simd>(
         #[inline(always)]
         |motif| add_motif(simd, &mut black, rows(motif)),
     );
+    [white, black]
+}
+
+/// What all the motifs add to the first line of the mover's accumulator, and of the other side's.
+#[inline(always)]
+pub fn with_structure<S: Simd>(
+    simd: S,
+    [mut white, black]: [[i16x32<S>; 2]; 2],
+    structure: &[Lanes; 2],
+    turn: Color,
+) -> [i16x32<S>; 2] {
     add_motif(simd, &mut white, structure);
     let white_sum = white[0].saturating_add(black[1]);
     let black_sum = black[0].saturating_add(white[1]);
     let [white, black] = [coarse(simd, white_sum), coarse(simd, black_sum)];
-    pos.turn.fold_wb([white, black], [black, white])
+    turn.fold_wb([white, black], [black, white])
 }
 
 /// To the nearest of an accumulator's units.

@@ -1,6 +1,7 @@
 //! The sums of the motifs that depend on pawns and kings alone, for structures that were seen lately.
 
 use fearless_simd::Simd;
+use prefetch_index::prefetch_index;
 
 use super::{
     kernels,
@@ -22,12 +23,24 @@ impl Default for PawnHash {
     }
 }
 
+#[inline(always)]
+fn place(network: &Network, pos: &Position) -> (Key, usize) {
+    // With the network in the key, a change of network needs no clearing.
+    let key = pos.pawn_and_king_key() ^ network.fingerprint();
+    (key, key as usize % ENTRIES)
+}
+
 impl PawnHash {
     #[inline(always)]
+    pub fn prefetch(&self, network: &Network, pos: &Position) {
+        let (_, at) = place(network, pos);
+        prefetch_index(&self.keys, at);
+        (0..2).for_each(|side| prefetch_index(&self.sums[at], side));
+    }
+
+    #[inline(always)]
     pub fn sums<S: Simd>(&mut self, simd: S, network: &Network, pos: &Position) -> &[Lanes; 2] {
-        // With the network in the key, a change of network needs no clearing.
-        let key = pos.pawn_and_king_key() ^ network.fingerprint();
-        let at = key as usize % ENTRIES;
+        let (key, at) = place(network, pos);
         if std::mem::replace(&mut self.keys[at], key) != key {
             self.sums[at] = kernels::structure_sums(simd, network, pos);
         }

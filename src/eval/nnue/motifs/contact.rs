@@ -3,7 +3,7 @@
 use shakmaty::{Bitboard, Rank, Role, attacks};
 
 use super::{Motif, Side, kind::kinds, king_attack};
-use crate::board::{beside, forward};
+use crate::board::{beside, bishop_attacks, forward, rook_attacks};
 
 kinds! { king_attack::END;
     /// The enemy pieces that hang or that a cheaper man attacks, and those that nothing guards.
@@ -24,7 +24,7 @@ kinds! { king_attack::END;
 
 #[inline(always)]
 pub fn find(side: &Side, add: &mut impl FnMut(Motif)) {
-    let &Side { pos, color, ours, theirs } = side;
+    let &Side { pos, color, ours, theirs, .. } = side;
     let (pieces, queens) = (pos.pieces(!color), pos.men(!color, Role::Queen));
     let (hanging, by_pawn) = (ours.all & !theirs.all, theirs.by(Role::Pawn));
     let threatened = pieces & (ours.by(Role::Pawn) | hanging)
@@ -50,15 +50,14 @@ pub fn find(side: &Side, add: &mut impl FnMut(Motif)) {
 }
 
 #[inline(always)]
-fn harassment(&Side { pos, color, ours, theirs }: &Side) -> [usize; 3] {
+fn harassment(&Side { pos, color, ours, theirs, .. }: &Side) -> [usize; 3] {
     let Some(queen) = pos.men(!color, Role::Queen).single_square() else { return [0; 3] };
     let backed = ours.twice & !theirs.by(Role::Pawn) & !theirs.twice & !pos.by_color(color);
     let posts: Bitboard = backed | !theirs.all & !pos.by_color(color);
-    let diagonals = attacks::bishop_attacks(queen, pos.occupied());
-    let lines = attacks::rook_attacks(queen, pos.occupied());
-    let x_rays = attacks::bishop_attacks(queen, pos.occupied() & !diagonals)
-        & pos.men(color, Role::Bishop)
-        | attacks::rook_attacks(queen, pos.occupied() & !lines) & pos.men(color, Role::Rook);
+    let diagonals = bishop_attacks(queen, pos.occupied());
+    let lines = rook_attacks(queen, pos.occupied());
+    let x_rays = bishop_attacks(queen, pos.occupied() & !diagonals) & pos.men(color, Role::Bishop)
+        | rook_attacks(queen, pos.occupied() & !lines) & pos.men(color, Role::Rook);
     let by_knight = attacks::knight_attacks(queen) & ours.by(Role::Knight) & posts;
     let by_slider = (diagonals & ours.by(Role::Bishop) | lines & ours.by(Role::Rook)) & backed;
     [by_knight.count(), by_slider.count(), x_rays.count()]

@@ -24,7 +24,7 @@ kinds! { pieces::END;
 }
 
 #[inline(always)]
-pub fn find(&Side { pos, color, ours, theirs }: &Side, add: &mut impl FnMut(Motif)) {
+pub fn find(&Side { pos, color, ours, theirs, .. }: &Side, add: &mut impl FnMut(Motif)) {
     let (zone, lines) = (king_zone(pos.king(!color)), pos.checking_squares(color));
     let weak = ours.all & theirs.weak();
     let safe = !theirs.all | weak & ours.twice;

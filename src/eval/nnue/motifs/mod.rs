@@ -26,6 +26,8 @@ struct Side<'a> {
     color: Color,
     ours: &'a Reach,
     theirs: &'a Reach,
+    /// By the square of each piece.
+    attacks: &'a [Bitboard; 64],
 }
 
 impl Side<'_> {
@@ -67,9 +69,11 @@ pub(super) fn find_the_rest(
     mut of_white: impl FnMut(Motif),
     mut of_black: impl FnMut(Motif),
 ) {
-    let (white, black) = (&Reach::of(pos, Color::White), &Reach::of(pos, Color::Black));
-    Side { pos, color: Color::White, ours: white, theirs: black }.find(&mut of_white);
-    Side { pos, color: Color::Black, ours: black, theirs: white }.find(&mut of_black);
+    let attacks = &mut [Bitboard::EMPTY; 64];
+    let white = &Reach::telling(pos, Color::White, |at, attacked| attacks[at as usize] = attacked);
+    let black = &Reach::telling(pos, Color::Black, |at, attacked| attacks[at as usize] = attacked);
+    Side { pos, color: Color::White, ours: white, theirs: black, attacks }.find(&mut of_white);
+    Side { pos, color: Color::Black, ours: black, theirs: white, attacks }.find(&mut of_black);
 }
 
 #[cfg(test)]

@@ -17,7 +17,7 @@ kinds! { contact::END;
 }
 
 #[inline(always)]
-pub fn find(&Side { pos, color, ours, theirs }: &Side, add: &mut impl FnMut(Motif)) {
+pub fn find(&Side { pos, color, ours, theirs, .. }: &Side, add: &mut impl FnMut(Motif)) {
     let (count, bishops) = (|role| pos.men(color, role).count(), pos.by_role(Role::Bishop));
     let are_opposite = (count(Role::Bishop) == 1)
         & (bishops.count() == 2)

@@ -5,7 +5,7 @@ use shakmaty::{Bitboard, Role, Square};
 use super::{Motif, Side, kind::kinds};
 use crate::{
     board::{ahead, distance, forward},
-    eval::reach::{self, king_zone},
+    eval::reach::king_zone,
 };
 
 kinds! { 0;
@@ -29,7 +29,7 @@ pub fn find(side: &Side, add: &mut impl FnMut(Motif)) {
 
 #[inline(always)]
 fn of_role(side: &Side, role: Role, add: &mut impl FnMut(Motif)) {
-    let &Side { pos, color, ours, theirs } = side;
+    let &Side { pos, color, ours, theirs, .. } = side;
     let (piece, enemy_king) = (role as usize - Role::Knight as usize, pos.king(!color));
     let by_pawn = theirs.by(Role::Pawn);
     let by_minor = by_pawn | theirs.by(Role::Knight) | theirs.by(Role::Bishop);
@@ -40,7 +40,7 @@ fn of_role(side: &Side, role: Role, add: &mut impl FnMut(Motif)) {
     let (safe, targets) = (!perils & !pos.by_color(color), pos.by_color(!color) & !by_pawn);
 
     for at in pos.men(color, role) {
-        let attacked = reach::of_piece(pos, role.of(color), at);
+        let attacked = side.attacks[at as usize];
         let count = |squares: Bitboard| (attacked & squares).count();
         let mobility = count(open) >> u32::from(role == Role::Queen);
         add(MOBILITY.of([piece, mobility, count(safe).div_ceil(2)]));
