@@ -35,7 +35,7 @@ impl PawnHash {
     pub fn prefetch(&self, network: &Network, pos: &Position) {
         let (_, at) = place(network, pos);
         prefetch_index(&self.keys, at);
-        (0..2).for_each(|side| prefetch_index(&self.sums[at], side));
+        (0..2).for_each(|side| prefetch_index(self.sums[at].as_slice(), side));
     }
 
     #[inline(always)]
