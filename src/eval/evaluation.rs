@@ -45,8 +45,10 @@ impl<'a> Evaluation<'a> {
         let mut totals = match self {
             Evaluation::Network(network) => {
                 let value = network.evaluate(pos);
-                let ruled = rule_of_square::beside_network(pos, value);
-                vec![("network", sign * value), ("rule_of_square", sign * ruled)]
+                let scaled = scaling::for_strong_play(pos, value);
+                let ruled = rule_of_square::beside_network(pos, scaled);
+                let totals = [("network", value), ("drawish", scaled), ("rule_of_square", ruled)];
+                totals.map(|(name, total)| (name, sign * total)).into()
             }
             Evaluation::HandWritten => hand_written::running_totals(pos),
         };

@@ -2,7 +2,7 @@
 
 use super::{
     Centipawns, Evaluation, hand_written::HandWritten, known_endings, nnue::Accumulators,
-    rule_of_square,
+    rule_of_square, scaling,
 };
 use crate::board::{Change, Position};
 
@@ -15,6 +15,7 @@ pub struct EvaluatorMemory {
 
 pub struct Evaluator<'a> {
     pub knows_the_square: bool,
+    pub expects_strong_play: bool,
     evaluation: Evaluation<'a>,
     memory: &'a mut EvaluatorMemory,
 }
@@ -30,7 +31,7 @@ impl<'a> Evaluator<'a> {
         if let Evaluation::Network(network) = evaluation {
             memory.accumulators.begin(network, root, plies);
         }
-        Evaluator { knows_the_square: true, evaluation, memory }
+        Evaluator { knows_the_square: true, expects_strong_play: true, evaluation, memory }
     }
 
     /// The path's position at `ply` is now `pos`.
@@ -47,7 +48,10 @@ impl<'a> Evaluator<'a> {
     pub fn evaluate(&mut self, ply: usize, pos: &Position) -> Centipawns {
         let value = match self.evaluation {
             Evaluation::Network(network) => {
-                let value = self.memory.accumulators.evaluate(network, ply, pos);
+                let mut value = self.memory.accumulators.evaluate(network, ply, pos);
+                if self.expects_strong_play {
+                    value = scaling::for_strong_play(pos, value);
+                }
                 match self.knows_the_square {
                     true => rule_of_square::beside_network(pos, value),
                     false => value,
@@ -66,10 +70,7 @@ mod tests {
     use shakmaty::{CastlingMode, Chess, EnPassantMode, Position as _};
 
     use super::*;
-    use crate::{
-        eval::{Phase, scaling},
-        fen,
-    };
+    use crate::{eval::Phase, fen};
 
     fn evaluate(
         evaluation: Evaluation,

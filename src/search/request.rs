@@ -53,5 +53,8 @@ impl Request<'_> {
 pub struct Style<'a> {
     pub evaluation: Evaluation<'a>,
     pub ignores_the_square: bool,
+    /// The network's values count as they are. Scores that it will learn from must not be scaled,
+    /// or each round of training would scale them again.
+    pub is_unscaled: bool,
     pub handicap: Option<Handicap>,
 }

@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::archive::PlayedGame;
-use crate::eval::{Centipawns, OutcomeModel, Phase, Tapered};
+use crate::{
+    board::Position,
+    eval::{Centipawns, OutcomeModel, Phase, Tapered},
+};
 
 /// Scores are rounded to this, and left out beyond the second.
 const GRAIN: Centipawns = 10;
@@ -17,10 +20,12 @@ pub struct OutcomeTally {
 }
 
 impl OutcomeTally {
-    pub fn add(&mut self, game: &PlayedGame) {
+    /// `in_play` turns a score of self-play into the one that the engine would give in a match.
+    pub fn add(&mut self, game: &PlayedGame, in_play: fn(&Position, Centipawns) -> Centipawns) {
         let outcome = game.winner.map_or(1, |winner| winner.fold_wb(0, 2));
         for (pos, _, score) in game.searched_positions() {
-            let score = (f32::from(score) / GRAIN as f32).round() as Centipawns * GRAIN;
+            let score =
+                (in_play(&pos, score.into()) as f32 / GRAIN as f32).round() as Centipawns * GRAIN;
             if score.abs() <= GREATEST_SCORE {
                 self.cells.entry((Phase::of(&pos).0, score)).or_default()[outcome] += 1;
             }

@@ -66,8 +66,8 @@ impl<'a> Player<'a> {
 
     fn think_for(&mut self, nodes: u64, game: &Game, moves: &[Move]) -> Option<Scored> {
         let limits = &Limits::about(nodes);
-        let (signals, style) =
-            (&Signals::new(), Style { evaluation: self.evaluation, ..Style::default() });
+        let signals = &Signals::new();
+        let style = Style { evaluation: self.evaluation, is_unscaled: true, ..Style::default() };
         let request = Request { game, moves, variations: 1, limits, signals, style };
         let (mv, score) = self.searcher.best_move(&request)?;
         Some((mv, for_white(game.position(), score.to_centipawns())))

@@ -28,6 +28,7 @@ impl Job {
         let style = Style {
             evaluation: Evaluation::of(self.network.as_deref()),
             ignores_the_square: !self.knows_the_square,
+            is_unscaled: false,
             handicap: self.handicap,
         };
         Request { game, moves, variations: self.variations, limits, signals, style }

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::{labels::Labels, sample::Sample};
 use crate::{
-    eval::hand_written::HandWritten,
+    eval::{hand_written::HandWritten, scaling},
     training::{
         archive::{ArchiveError, PlayedGame, read_games},
         outcome_fitting::OutcomeTally,
@@ -55,7 +55,7 @@ impl Dataset {
             let samples: Vec<_> = games.par_iter().map_init(HandWritten::default, label).collect();
             for (game, samples) in games.drain(..).zip(samples) {
                 if is_held_out(&game) {
-                    self.outcomes.add(&game);
+                    self.outcomes.add(&game, scaling::for_strong_play);
                     self.held_out.extend(samples);
                 } else {
                     self.training.extend(samples);

@@ -29,7 +29,7 @@ impl TexelRun {
                 let is_held_out = game.number % HELD_OUT_EVERY == HELD_OUT_EVERY - 1;
                 if is_held_out { &mut run.held_out } else { &mut run.training }
                     .extend(TexelSample::all_of(&game));
-                run.outcomes.add(&game);
+                run.outcomes.add(&game, |_, score| score);
             })?;
         }
         Ok(run)
