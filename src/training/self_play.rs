@@ -153,7 +153,20 @@ pub(super) fn agreed_result(moves: &[Scored], may_resign: bool) -> Option<Option
 
 #[cfg(test)]
 mod tests {
+    use clockmate_tables::Tablebase;
+
     use super::*;
+
+    #[test]
+    fn self_play_scores_an_ending_unscaled() {
+        let game = &Game::new(crate::fen::parse("1r4k1/5pp1/8/8/8/8/5PPP/R5K1 w").unwrap());
+        let library = Arc::new(Library::from(Tablebase::new()));
+        let (limits, signals, style) = (&Limits::about(1), &Signals::new(), Style::default());
+        let request = Request { game, moves: &[], variations: 1, limits, signals, style };
+        let (_, in_play) = Searcher::with_hash(library.clone(), 1).best_move(&request).unwrap();
+        let (_, to_learn) = Player::new(library, style.evaluation, 1).think(game, &[]).unwrap();
+        assert!((1..to_learn.into()).contains(&in_play.to_centipawns()), "{to_learn}");
+    }
 
     #[test]
     fn nodes_taper_once_two_searches_agree_that_a_side_leads() {

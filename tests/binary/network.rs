@@ -15,6 +15,7 @@ const NETWORK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/versi
 const WITH_MOTIFS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/version-2.nnue");
 const WITH_PAWNS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/version-3.nnue");
 const FINER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/version-4.nnue");
+const BY_STAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/version-5.nnue");
 
 const SEARCH: &str = "ucinewgame\nposition startpos moves e2e4 c7c5\ngo depth 7";
 
@@ -59,12 +60,16 @@ fn a_network_that_cannot_be_loaded_is_named_and_the_last_one_stays() {
 fn released_files_are_read_as_they_always_were() {
     let opening = "r1bqkb1r/pppp1ppp/2n2n2/4p3/2B1P3/8/PPPP1PPP/RNB1K1NR b KQkq";
     let attack = "2r2rk1/1b2qppp/p3pn2/1p1P2N1/8/1B1Q3P/PP3PP1/3RR1K1 w";
+    let ending = "8/5pk1/1p2b1p1/p6p/P2N3P/1P3KP1/5P2/8 b";
     for (file, fen, value) in [
         (NETWORK, opening, -604),
         (WITH_MOTIFS, opening, -522),
         (WITH_MOTIFS, attack, 12),
         (WITH_PAWNS, attack, 28),
         (FINER, attack, 17),
+        (FINER, ending, 23),
+        (BY_STAGE, attack, -4),
+        (BY_STAGE, ending, -80),
     ] {
         let report = &run(&["eval", "--json", "--eval-file", file, fen]).objects()[0];
         assert_eq!(report["terms"]["network"], value, "{file}");

@@ -5,7 +5,8 @@ use fearless_simd::{Level, Simd, dispatch};
 use shakmaty::Color;
 
 use super::{
-    inputs::{View, bucket},
+    buckets::Buckets,
+    inputs::View,
     kernels,
     network::{Lanes, Network},
     pawn_hash::PawnHash,
@@ -81,9 +82,10 @@ impl Accumulators {
         ply: usize,
         pos: &Position,
     ) -> Centipawns {
+        let buckets = Buckets::of(pos);
         // Its entry comes from memory while the motifs are found.
-        self.pawn_hash.prefetch(network, pos);
-        let motifs = kernels::motif_sums(simd, network, pos);
+        self.pawn_hash.prefetch(network, pos, buckets.stage);
+        let motifs = kernels::motif_sums(simd, network, pos, buckets.stage);
         for side in 0..2 {
             match self.last_computed(side, ply) {
                 Some(base) => {
@@ -94,12 +96,13 @@ impl Accumulators {
                 None => self.refresh(simd, network, side, ply, pos),
             }
         }
-        let (lines, bucket) = (network.width().lines(), bucket(pos.occupied().count()));
+        let lines = network.width().lines();
         let of = |color: Color| &self.values[color as usize][ply * lines..][..lines];
-        let structure = self.pawn_hash.sums(simd, network, pos);
+        let structure = self.pawn_hash.sums(simd, network, pos, buckets.stage);
         let both = [of(pos.turn), of(!pos.turn)];
         let motifs = kernels::with_structure(simd, motifs, structure, pos.turn);
-        network.centipawns(bucket, kernels::output(simd, both, motifs, network.output_rows(bucket)))
+        let sum = kernels::output(simd, both, motifs, network.output_rows(buckets));
+        network.centipawns(buckets, sum)
     }
 
     /// `None` if the king has changed wings since, which changes every input.
@@ -159,7 +162,8 @@ mod tests {
     use super::*;
     use crate::{
         eval::nnue::{
-            BUCKETS, Layers, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, Width, network::MOTIF_WEIGHTS,
+            Layers, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, Width, buckets::SIZES,
+            network::MOTIF_WEIGHTS,
         },
         fen,
     };
@@ -190,7 +194,7 @@ mod tests {
             input: (0..inputs).map(|_| input()).collect(),
             output: std::iter::repeat_with(output).take(outputs).collect(),
             motifs: (0..MOTIF_WEIGHTS).map(|_| input()).collect(),
-            output_biases: [0; BUCKETS],
+            output_biases: [0; SIZES],
         };
         Network::new(&layers, Network::built_in().outcomes).ok()
     }

@@ -8,7 +8,7 @@ use std::{
 };
 
 use super::{
-    inputs::BUCKETS,
+    buckets::{OUTPUT_BUCKETS, SIZES, STAGES},
     motifs::{MOTIFS, WITHOUT_STRUCTURE},
     network::{Layers, MOTIF_FINE_BITS, MOTIF_WEIGHTS, Network, Overflow, Width},
 };
@@ -19,9 +19,9 @@ use crate::{
 
 /// Then come the version and a line feed.
 pub const MAGIC: &[u8] = b"Clockmate network ";
-const VERSION: u32 = 4;
+const VERSION: u32 = 5;
 /// More than the widest network takes.
-const MOST_BYTES: u64 = 4 << 20;
+const MOST_BYTES: u64 = 8 << 20;
 
 static BUILT_IN: LazyLock<Arc<Network>> = LazyLock::new(|| {
     let network = Network::decode(include_bytes!("clockmate.nnue"));
@@ -80,11 +80,12 @@ impl Network {
         let rest = bytes.strip_prefix(MAGIC).ok_or(NetworkFault::Foreign)?;
         let line_end = rest.iter().position(|&byte| byte == b'\n').ok_or(NetworkFault::Checksum)?;
         let version = String::from_utf8_lossy(&rest[..line_end]).parse();
-        let (motif_weights, missing_bits) = match version.map_err(|_| NetworkFault::Checksum)? {
-            1 => (0, 0),
-            2 => (MOTIF_WEIGHTS / MOTIFS * WITHOUT_STRUCTURE, MOTIF_FINE_BITS),
-            3 => (MOTIF_WEIGHTS, MOTIF_FINE_BITS),
-            VERSION => (MOTIF_WEIGHTS, 0),
+        let (motifs, outputs, missing_bits) = match version.map_err(|_| NetworkFault::Checksum)? {
+            1 => (0, SIZES, 0),
+            2 => (WITHOUT_STRUCTURE, SIZES, MOTIF_FINE_BITS),
+            3 => (MOTIFS, SIZES, MOTIF_FINE_BITS),
+            4 => (MOTIFS, SIZES, 0),
+            VERSION => (STAGES * MOTIFS, OUTPUT_BUCKETS, 0),
             other => return Err(NetworkFault::Version(other)),
         };
         let (body, &checksum) =
@@ -92,7 +93,7 @@ impl Network {
         if crc32fast::hash(&bytes[..bytes.len() - 4]) != u32::from_le_bytes(checksum) {
             return Err(NetworkFault::Checksum);
         }
-        let (mut layers, outcomes) = unpack(body, motif_weights).ok_or(NetworkFault::Shape)?;
+        let (mut layers, outcomes) = unpack(body, motifs, outputs).ok_or(NetworkFault::Shape)?;
         for weight in &mut layers.motifs {
             *weight = weight.checked_mul(1 << missing_bits).ok_or(Overflow)?;
         }
@@ -100,20 +101,24 @@ impl Network {
     }
 }
 
-fn unpack(body: &[u8], motif_weights: usize) -> Option<(Layers, OutcomeModel)> {
-    const HEAD: usize = 5 + BUCKETS;
+/// The file has the weights of so many `motifs` and output `buckets`. If those of one stage, they serve for all.
+fn unpack(body: &[u8], motifs: usize, buckets: usize) -> Option<(Layers, OutcomeModel)> {
+    const HEAD: usize = 5 + SIZES;
     let (head, weights) = body.split_first_chunk::<{ 4 * HEAD }>()?;
     let head: [i32; HEAD] = std::array::from_fn(|at| i32::from_le_bytes(head.as_chunks().0[at]));
     let [width, a, b, c, d, output_biases @ ..] = head;
     let width = Width::new(width.try_into().ok()?).ok()?;
-    let [inputs, outputs] = width.weights();
+    let ([inputs, _], outputs) = (width.weights(), buckets * 2 * width.get());
+    let motif_weights = motifs * MOTIF_WEIGHTS / (STAGES * MOTIFS);
     let is_sound = weights.len() == 2 * (inputs + outputs + motif_weights)
         && [a, b, c, d].iter().all(|number| OutcomeModel::RANGE.contains(number));
     is_sound.then(|| {
         let mut input: Vec<_> =
             weights.as_chunks().0.iter().copied().map(i16::from_le_bytes).collect();
-        input.resize(inputs + outputs + MOTIF_WEIGHTS, 0);
-        let (motifs, output) = (input.split_off(inputs + outputs), input.split_off(inputs));
+        let (mut motifs, output) = (input.split_off(inputs + outputs), input.split_off(inputs));
+        motifs.resize(motif_weights.max(MOTIF_WEIGHTS / STAGES), 0);
+        let motifs = motifs.repeat(MOTIF_WEIGHTS / motifs.len());
+        let output = output.repeat(OUTPUT_BUCKETS / buckets);
         let outcomes = OutcomeModel { margin: Tapered::new(a, b), spread: Tapered::new(c, d) };
         (Layers { width, input, output, motifs, output_biases }, outcomes)
     })

@@ -6,13 +6,6 @@ use crate::board::{Man, Position};
 
 /// One for each man on each square.
 pub const INPUTS: usize = 768;
-/// Output layers, of which the number of men chooses one.
-pub const BUCKETS: usize = 8;
-
-#[inline(always)]
-pub fn bucket(men: usize) -> usize {
-    (men.saturating_sub(2) / 4).min(BUCKETS - 1)
-}
 
 /// One side's perspective: he is White, and his king is on the queen's wing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -44,8 +44,14 @@ pub fn add<S: Simd>(simd: S, sums: &mut [Lanes], row: &[Lanes]) {
 
 /// What the motifs of pawns and kings add to the first line of White's accumulator, and of Black's.
 #[inline(always)]
-pub fn structure_sums<S: Simd>(simd: S, network: &Network, pos: &Position) -> [Lanes; 2] {
-    let ([mut white, mut black], rows) = ([[i16x32::splat(simd, 0); 2]; 2], network.motif_rows());
+pub fn structure_sums<S: Simd>(
+    simd: S,
+    network: &Network,
+    pos: &Position,
+    stage: usize,
+) -> [Lanes; 2] {
+    let ([mut white, mut black], rows) =
+        ([[i16x32::splat(simd, 0); 2]; 2], network.motif_rows(stage));
     motifs::find_structure(
         pos,
         #[inline(always)]
@@ -61,8 +67,14 @@ pub fn structure_sums<S: Simd>(simd: S, network: &Network, pos: &Position) -> [L
 
 /// What each side's other motifs add to its own perspective, and to the other. White is first.
 #[inline(always)]
-pub fn motif_sums<S: Simd>(simd: S, network: &Network, pos: &Position) -> [[i16x32<S>; 2]; 2] {
-    let ([mut white, mut black], rows) = ([[i16x32::splat(simd, 0); 2]; 2], network.motif_rows());
+pub fn motif_sums<S: Simd>(
+    simd: S,
+    network: &Network,
+    pos: &Position,
+    stage: usize,
+) -> [[i16x32<S>; 2]; 2] {
+    let ([mut white, mut black], rows) =
+        ([[i16x32::splat(simd, 0); 2]; 2], network.motif_rows(stage));
     motifs::find_the_rest(
         pos,
         #[inline(always)]

@@ -1,6 +1,7 @@
 //! The NNUE: a quantised perspective network. `docs/network.md` describes it and its file.
 
 mod accumulators;
+mod buckets;
 mod file;
 mod inputs;
 mod kernels;
@@ -11,8 +12,9 @@ mod scalar;
 
 pub use self::{
     accumulators::Accumulators,
+    buckets::{Buckets, OUTPUT_BUCKETS, STAGES},
     file::{MAGIC, NetworkError},
-    inputs::{BUCKETS, INPUTS, View, bucket},
+    inputs::{INPUTS, View},
     network::{
         ACTIVATION_ONE, Layers, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, MOTIF_FINE_BITS, Network,
         OUTPUT_ONE, Overflow, Width,

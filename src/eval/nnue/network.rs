@@ -5,7 +5,8 @@ use std::{fmt, hash::BuildHasher, str::FromStr};
 use rustc_hash::FxBuildHasher;
 
 use super::{
-    inputs::{BUCKETS, INPUTS},
+    buckets::{Buckets, OUTPUT_BUCKETS, SIZES, STAGES},
+    inputs::INPUTS,
     motifs::{MOTIFS, Motif},
 };
 use crate::eval::{CENTIPAWNS_PER_LOGIT, Centipawns, OutcomeModel};
@@ -25,7 +26,7 @@ const _: () = assert!(ACTIVATION_ONE as i32 * MAX_OUTPUT_WEIGHT as i32 <= i16::M
 
 const LANES: usize = 32;
 /// Motifs reach only the first line of neurons, since they are summed afresh for each position.
-pub const MOTIF_WEIGHTS: usize = MOTIFS * 2 * LANES;
+pub const MOTIF_WEIGHTS: usize = STAGES * MOTIFS * 2 * LANES;
 
 /// A cache line, and the widest vector.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -60,7 +61,7 @@ impl Width {
 
     /// How many input weights and output weights a network has.
     pub fn weights(self) -> [usize; 2] {
-        [(INPUTS + 1) * self.0, BUCKETS * 2 * self.0]
+        [(INPUTS + 1) * self.0, OUTPUT_BUCKETS * 2 * self.0]
     }
 }
 
@@ -86,10 +87,10 @@ pub struct Layers {
     pub input: Vec<i16>,
     /// For each bucket, the mover's row and the other side's.
     pub output: Vec<i16>,
-    /// For each motif, 32 weights for its own side's perspective and 32 for the other's.
+    /// For each stage and motif, 32 weights for its own side's perspective and 32 for the other's.
     pub motifs: Vec<i16>,
-    /// In units of `ACTIVATION_ONE × OUTPUT_ONE`.
-    pub output_biases: [i32; BUCKETS],
+    /// By size, in units of `ACTIVATION_ONE × OUTPUT_ONE`.
+    pub output_biases: [i32; SIZES],
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -104,7 +105,7 @@ pub struct Network {
     motifs: Vec<Lanes>,
     /// Of the motifs' weights.
     fingerprint: u64,
-    output_biases: [i32; BUCKETS],
+    output_biases: [i32; SIZES],
     pub outcomes: OutcomeModel,
 }
 
@@ -168,25 +169,28 @@ impl Network {
 
     /// By motif: for its own side's perspective, and for the other's.
     #[inline(always)]
-    pub(super) fn motif_rows<'a>(&'a self) -> impl Fn(Motif) -> &'a [Lanes; 2] + Copy {
-        let rows = &self.motifs.as_chunks().0[..MOTIFS];
+    pub(super) fn motif_rows<'a>(
+        &'a self,
+        stage: usize,
+    ) -> impl Fn(Motif) -> &'a [Lanes; 2] + Copy {
+        let rows = &self.motifs.as_chunks().0[stage * MOTIFS..][..MOTIFS];
         #[inline(always)]
         move |motif| &rows[motif.0]
     }
 
     /// For the mover's accumulator, and for the other side's.
     #[inline(always)]
-    pub(super) fn output_rows(&self, bucket: usize) -> [&[Lanes]; 2] {
+    pub(super) fn output_rows(&self, buckets: Buckets) -> [&[Lanes]; 2] {
         let lines = self.width.lines();
-        let (ours, theirs) = self.output[2 * bucket * lines..][..2 * lines].split_at(lines);
+        let (ours, theirs) = self.output[2 * buckets.output * lines..][..2 * lines].split_at(lines);
         [ours, theirs]
     }
 
     /// From the sum of the squared activations times their weights.
     #[inline(always)]
-    pub(super) fn centipawns(&self, bucket: usize, sum: i32) -> Centipawns {
+    pub(super) fn centipawns(&self, buckets: Buckets, sum: i32) -> Centipawns {
         const ONE: i64 = ACTIVATION_ONE as i64;
-        let logits = i64::from(sum) + ONE * i64::from(self.output_biases[bucket]);
+        let logits = i64::from(sum) + ONE * i64::from(self.output_biases[buckets.size]);
         (logits * i64::from(CENTIPAWNS_PER_LOGIT) / (ONE * ONE * OUTPUT_ONE as i64)) as Centipawns
     }
 }

@@ -24,25 +24,31 @@ impl Default for PawnHash {
 }
 
 #[inline(always)]
-fn place(network: &Network, pos: &Position) -> (Key, usize) {
-    // With the network in the key, a change of network needs no clearing.
-    let key = pos.pawn_and_king_key() ^ network.fingerprint();
+fn place(network: &Network, pos: &Position, stage: usize) -> (Key, usize) {
+    // With the network in the key, a change of network needs no clearing. Each stage has its own sums.
+    let key = pos.pawn_and_king_key() ^ network.fingerprint() ^ stage as Key;
     (key, key as usize % ENTRIES)
 }
 
 impl PawnHash {
     #[inline(always)]
-    pub fn prefetch(&self, network: &Network, pos: &Position) {
-        let (_, at) = place(network, pos);
+    pub fn prefetch(&self, network: &Network, pos: &Position, stage: usize) {
+        let (_, at) = place(network, pos, stage);
         prefetch_index(&self.keys, at);
         (0..2).for_each(|side| prefetch_index(self.sums[at].as_slice(), side));
     }
 
     #[inline(always)]
-    pub fn sums<S: Simd>(&mut self, simd: S, network: &Network, pos: &Position) -> &[Lanes; 2] {
-        let (key, at) = place(network, pos);
+    pub fn sums<S: Simd>(
+        &mut self,
+        simd: S,
+        network: &Network,
+        pos: &Position,
+        stage: usize,
+    ) -> &[Lanes; 2] {
+        let (key, at) = place(network, pos, stage);
         if std::mem::replace(&mut self.keys[at], key) != key {
-            self.sums[at] = kernels::structure_sums(simd, network, pos);
+            self.sums[at] = kernels::structure_sums(simd, network, pos, stage);
         }
         &self.sums[at]
     }

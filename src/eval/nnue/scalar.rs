@@ -3,7 +3,8 @@
 use shakmaty::ByColor;
 
 use super::{
-    inputs::{View, bucket},
+    buckets::Buckets,
+    inputs::View,
     motifs::{self, Motif},
     network::{ACTIVATION_ONE, Lanes, MOTIF_FINE_BITS, Network},
 };
@@ -21,15 +22,16 @@ fn add(sums: &mut [i16], row: &[Lanes]) {
 impl Network {
     /// For the side to move.
     pub fn evaluate(&self, pos: &Position) -> Centipawns {
-        let mut by_motifs = ByColor::<[Lanes; 2]>::default();
+        let (buckets, mut by_motifs) = (Buckets::of(pos), ByColor::<[Lanes; 2]>::default());
+        let rows = self.motif_rows(buckets.stage);
         let add_motif = |sums: &mut [Lanes; 2], motif: Motif| {
-            (0..2).for_each(|side| add(&mut sums[side].0, &[self.motif_rows()(motif)[side]]));
+            (0..2).for_each(|side| add(&mut sums[side].0, &[rows(motif)[side]]));
         };
         let ByColor { white, black } = &mut by_motifs;
         motifs::find(pos, |motif| add_motif(white, motif), |motif| add_motif(black, motif));
 
-        let (bucket, mut sum) = (bucket(pos.occupied().count()), 0);
-        for (color, weights) in [pos.turn, !pos.turn].into_iter().zip(self.output_rows(bucket)) {
+        let mut sum = 0;
+        for (color, weights) in [pos.turn, !pos.turn].into_iter().zip(self.output_rows(buckets)) {
             let mut accumulator: Vec<i16> = numbers(self.biases()).collect();
             for man in pos.all_men() {
                 add(&mut accumulator, self.row(View::of(pos, color).input(man)));
@@ -43,6 +45,6 @@ impl Network {
                 sum += i32::from(value.clamp(0, ACTIVATION_ONE)).pow(2) * i32::from(weight);
             }
         }
-        self.centipawns(bucket, sum)
+        self.centipawns(buckets, sum)
     }
 }

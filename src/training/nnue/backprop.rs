@@ -5,13 +5,15 @@ use std::ops::{Add, Range};
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 
 use super::{
-    model::{BIAS_ROW, LANES, Model, Parts, Row, Strip, output_row},
+    model::{BIAS_ROW, LANES, MOTIF_ROWS, Model, Parts, Row, Strip, output_row},
     sample::{MOST_MEN, Sample},
 };
-use crate::eval::nnue::{bucket, motifs};
+use crate::eval::nnue::{Buckets, motifs};
 
 /// So many samples go through one strip before the next strip is fetched.
 const BLOCK: usize = 2_048;
+
+const _: () = assert!(MOTIF_ROWS <= u16::MAX as usize);
 
 /// Sums of squared errors in the expected result.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -48,7 +50,7 @@ struct Unpacked {
     men: usize,
     /// Where its motifs are, by colour.
     motifs: [Range<usize>; 2],
-    bucket: usize,
+    buckets: Buckets,
     output: f32,
     /// Of the loss, in the output.
     slope: f32,
@@ -111,19 +113,21 @@ impl Backprop {
         for (unpacked, sample) in self.unpacked.iter_mut().zip(&self.sorted) {
             let (pos, [black, white]) = (&sample.position(), &mut self.motifs);
             let (firsts, turn) = ([black.len(), white.len()], pos.turn as u16);
+            let buckets = Buckets::of(pos);
+            let row = |motif: motifs::Motif| 2 * (buckets.stage * motifs::MOTIFS + motif.0) as u16;
             motifs::find(
                 pos,
                 #[inline(always)]
-                |motif| white.push(2 * motif.0 as u16 + 1 - turn),
+                |motif| white.push(row(motif) + 1 - turn),
                 #[inline(always)]
-                |motif| black.push(2 * motif.0 as u16 + turn),
+                |motif| black.push(row(motif) + turn),
             );
             unpacked.motifs = [firsts[0]..black.len(), firsts[1]..white.len()];
             for (rows, [ours, theirs]) in unpacked.rows.iter_mut().zip(sample.inputs()) {
                 *rows = [ours as u16, theirs as u16];
             }
-            (unpacked.men, unpacked.bucket) = (sample.men(), bucket(sample.men()));
-            unpacked.output = biases.0[unpacked.bucket];
+            (unpacked.men, unpacked.buckets) = (sample.men(), buckets);
+            unpacked.output = biases.0[buckets.size];
         }
     }
 
@@ -159,7 +163,7 @@ impl Backprop {
     fn backward<S: Simd>(&self, simd: S, model: &Model, gradient: &mut Model) {
         let Parts { strips: slopes, biases, motifs } = gradient.parts_mut();
         for sample in &self.unpacked {
-            biases.0[sample.bucket] += sample.slope;
+            biases.0[sample.buckets.size] += sample.slope;
         }
         let strips = model.parts().strips.iter().zip(slopes).zip(self.hidden.chunks(BLOCK));
         for (at, ((strip, slopes), hidden)) in strips.enumerate() {
@@ -235,7 +239,7 @@ fn activate<S: Simd>(
     let (zero, one) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 1.0));
     let mut output = zero;
     for side in 0..2 {
-        let weights = &strip[output_row(sample.bucket) + side];
+        let weights = &strip[output_row(sample.buckets.output) + side];
         for (half, sum) in sums[side].into_iter().enumerate() {
             let clipped = sum.max(zero).min(one);
             store(clipped, &mut hidden[side], half);
@@ -257,7 +261,7 @@ fn pull_back<S: Simd>(
     let zero = f32x16::splat(simd, 0.0);
     let mut pulls = [[zero; 2]; 2];
     for side in 0..2 {
-        let at = output_row(sample.bucket) + side;
+        let at = output_row(sample.buckets.output) + side;
         for (half, pull) in pulls[side].iter_mut().enumerate() {
             let clipped = load(simd, &hidden[side], half);
             let scaled = clipped * sample.slope;
@@ -308,10 +312,16 @@ mod tests {
         assert!(backprop.hidden.as_flattened().iter().any(|row| row.0.contains(&1.0)));
 
         let rows = model.rows.len();
-        let inputs = std::iter::repeat_with(|| random.usize(..rows)).take(100);
-        let outputs = (BIAS_ROW..output_row(8)).map(|row| 2 * motifs::MOTIFS + row);
+        let (first, second) = (MOTIF_ROWS, MOTIF_ROWS + (rows - MOTIF_ROWS) / 2);
+        let outputs = first + output_row(0);
+        // So few samples leave most motifs and buckets unused.
+        let mut chosen = vec![first + BIAS_ROW, rows - 1, rows - 1, rows - 1];
+        for part in [0..first, first..outputs, outputs..second, second..rows] {
+            let used: Vec<_> = part.filter(|&row| gradient.rows[row] != Row::default()).collect();
+            chosen.extend((0..30).map(|_| random.choice(&used).unwrap()));
+        }
         let (mut steep, mut errors) = (0, Vec::new());
-        for row in inputs.chain(outputs).chain([rows - 1; 4]) {
+        for row in chosen {
             const STEP: f32 = 1.0 / 512.0;
             let lane =
                 fastrand::Rng::with_seed(steep).usize(..if row == rows - 1 { 8 } else { LANES });

@@ -1,15 +1,16 @@
 //! A network in floating point, laid out for training.
 
 use crate::eval::nnue::{
-    ACTIVATION_ONE, BUCKETS, INPUTS, Layers, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, MOTIF_FINE_BITS,
-    OUTPUT_ONE, Width, motifs::MOTIFS,
+    ACTIVATION_ONE, INPUTS, Layers, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, MOTIF_FINE_BITS,
+    OUTPUT_BUCKETS, OUTPUT_ONE, STAGES, Width, motifs::MOTIFS,
 };
 
 /// The neurons of a strip.
 pub const LANES: usize = 32;
 pub const BIAS_ROW: usize = INPUTS;
 const FIRST_OUTPUT_ROW: usize = INPUTS + 1;
-const ROWS: usize = FIRST_OUTPUT_ROW + 2 * BUCKETS;
+const ROWS: usize = FIRST_OUTPUT_ROW + 2 * OUTPUT_BUCKETS;
+pub const MOTIF_ROWS: usize = STAGES * 2 * MOTIFS;
 
 const INPUT_SCALE: f32 = ACTIVATION_ONE as f32;
 const MOTIF_SCALE: f32 = (ACTIVATION_ONE << MOTIF_FINE_BITS) as f32;
@@ -36,7 +37,7 @@ pub struct Parts<Strips, One, Motifs> {
     pub strips: Strips,
     /// It begins with the output biases.
     pub biases: One,
-    /// They add to the first strip: each motif's for its own side's perspective, then for the other's.
+    /// They add to the first strip: by stage, each motif's for its own side's perspective, then for the other's.
     pub motifs: Motifs,
 }
 
@@ -50,7 +51,7 @@ pub struct Model {
 
 impl Model {
     pub fn zero(width: Width) -> Model {
-        Model { width, rows: vec![Row::default(); 2 * MOTIFS + width.get() / LANES * ROWS + 1] }
+        Model { width, rows: vec![Row::default(); MOTIF_ROWS + width.get() / LANES * ROWS + 1] }
     }
 
     pub fn random(width: Width, seed: u64) -> Model {
@@ -62,7 +63,7 @@ impl Model {
             strip[BIAS_ROW] = Row([INPUT_SPREAD; LANES]);
             // Buckets that start alike teach a neuron one meaning.
             let ours = row((width.get() as f32).sqrt().recip());
-            for bucket in 0..BUCKETS {
+            for bucket in 0..OUTPUT_BUCKETS {
                 strip[output_row(bucket)] = ours;
                 strip[output_row(bucket) + 1] = Row(ours.0.map(|weight| -weight));
             }
@@ -124,14 +125,14 @@ impl Model {
 
     #[inline(always)]
     pub(super) fn parts(&self) -> Parts<&[Strip], &Row, &[Row]> {
-        let (motifs, rest) = self.rows.split_at(2 * MOTIFS);
+        let (motifs, rest) = self.rows.split_at(MOTIF_ROWS);
         let (strips, rest) = rest.as_chunks();
         Parts { strips, biases: &rest[0], motifs }
     }
 
     #[inline(always)]
     pub(super) fn parts_mut(&mut self) -> Parts<&mut [Strip], &mut Row, &mut [Row]> {
-        let (motifs, rest) = self.rows.split_at_mut(2 * MOTIFS);
+        let (motifs, rest) = self.rows.split_at_mut(MOTIF_ROWS);
         let (strips, rest) = rest.as_chunks_mut();
         Parts { strips, biases: &mut rest[0], motifs }
     }

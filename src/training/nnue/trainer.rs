@@ -86,7 +86,7 @@ impl Trainer {
             }
             while self.adam.steps < end {
                 training = training + self.learn_batch();
-                if self.adam.steps == end || saved.elapsed() >= BETWEEN_CHECKPOINTS {
+                if self.adam.steps == self.batches() || saved.elapsed() >= BETWEEN_CHECKPOINTS {
                     checkpoint.save(self.fingerprint, &self.adam)?;
                     saved = Instant::now();
                 }
