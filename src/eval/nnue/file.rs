@@ -21,7 +21,7 @@ use crate::{
 pub const MAGIC: &[u8] = b"Clockmate network ";
 const VERSION: u32 = 5;
 /// More than the widest network takes.
-const MOST_BYTES: u64 = 8 << 20;
+const MOST_BYTES: u64 = 9 << 20;
 
 static BUILT_IN: LazyLock<Arc<Network>> = LazyLock::new(|| {
     let network = Network::decode(include_bytes!("clockmate.nnue"));
@@ -101,7 +101,8 @@ impl Network {
     }
 }
 
-/// The file has the weights of so many `motifs` and output `buckets`. If those of one stage, they serve for all.
+/// The file has the weights of so many `motifs` and output `buckets`. Where it has but one
+/// stage or lead, that serves for all.
 fn unpack(body: &[u8], motifs: usize, buckets: usize) -> Option<(Layers, OutcomeModel)> {
     const HEAD: usize = 5 + SIZES;
     let (head, weights) = body.split_first_chunk::<{ 4 * HEAD }>()?;
@@ -109,7 +110,7 @@ fn unpack(body: &[u8], motifs: usize, buckets: usize) -> Option<(Layers, Outcome
     let [width, a, b, c, d, output_biases @ ..] = head;
     let width = Width::new(width.try_into().ok()?).ok()?;
     let ([inputs, _], outputs) = (width.weights(), buckets * 2 * width.get());
-    let motif_weights = motifs * MOTIF_WEIGHTS / (STAGES * MOTIFS);
+    let motif_weights = MOTIF_WEIGHTS / (STAGES * MOTIFS) * motifs;
     let is_sound = weights.len() == 2 * (inputs + outputs + motif_weights)
         && [a, b, c, d].iter().all(|number| OutcomeModel::RANGE.contains(number));
     is_sound.then(|| {
@@ -122,4 +123,20 @@ fn unpack(body: &[u8], motifs: usize, buckets: usize) -> Option<(Layers, Outcome
         let outcomes = OutcomeModel { margin: Tapered::new(a, b), spread: Tapered::new(c, d) };
         (Layers { width, input, output, motifs, output_biases }, outcomes)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_widest_network_is_read_back_whole() {
+        let width = Width::new(Width::MAX).unwrap();
+        let [input, output] = width.weights().map(|count| vec![1; count]);
+        let layers = Layers { width, input, output, ..Network::built_in().layers() };
+        let network = Network::new(&layers, Network::built_in().outcomes).unwrap();
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, network.encode()).unwrap();
+        assert!(Network::read(file.path()).unwrap().layers() == layers);
+    }
 }
