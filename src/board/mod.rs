@@ -26,7 +26,7 @@ pub use self::{
     dead::{cannot_mate, is_dead},
     game::{Game, GameEnd, key_of},
     generation::MOST_MOVES,
-    geometry::{attacks_of, distance},
+    geometry::attacks_of,
     keys::Key,
     moves::Move,
     pawns::{ahead, passed},

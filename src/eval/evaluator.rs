@@ -15,7 +15,8 @@ pub struct EvaluatorMemory {
 
 pub struct Evaluator<'a> {
     pub knows_the_square: bool,
-    pub expects_strong_play: bool,
+    /// Leaves out [`scaling::for_strong_play`].
+    pub is_unscaled: bool,
     evaluation: Evaluation<'a>,
     memory: &'a mut EvaluatorMemory,
 }
@@ -31,7 +32,7 @@ impl<'a> Evaluator<'a> {
         if let Evaluation::Network(network) = evaluation {
             memory.accumulators.begin(network, root, plies);
         }
-        Evaluator { knows_the_square: true, expects_strong_play: true, evaluation, memory }
+        Evaluator { knows_the_square: true, is_unscaled: false, evaluation, memory }
     }
 
     /// The path's position at `ply` is now `pos`.
@@ -49,7 +50,7 @@ impl<'a> Evaluator<'a> {
         let value = match self.evaluation {
             Evaluation::Network(network) => {
                 let mut value = self.memory.accumulators.evaluate(network, ply, pos);
-                if self.expects_strong_play {
+                if !self.is_unscaled {
                     value = scaling::for_strong_play(pos, value);
                 }
                 match self.knows_the_square {

@@ -33,31 +33,18 @@ pub fn king_zone(king: Square) -> Bitboard {
 impl Reach {
     #[inline(always)]
     pub fn of(pos: &Position, color: Color) -> Reach {
-        Reach::telling(pos, color, |_, _| {})
-    }
-
-    /// It tells what the piece on each square attacks.
-    #[inline(always)]
-    pub fn telling(pos: &Position, color: Color, mut tell: impl FnMut(Square, Bitboard)) -> Reach {
         let mut reach = Reach::of_king_and_pawns(pos, color);
-        reach.add_pieces(pos, color.knight(), &mut tell);
-        reach.add_pieces(pos, color.bishop(), &mut tell);
-        reach.add_pieces(pos, color.rook(), &mut tell);
-        reach.add_pieces(pos, color.queen(), &mut tell);
+        reach.add_pieces(pos, color.knight());
+        reach.add_pieces(pos, color.bishop());
+        reach.add_pieces(pos, color.rook());
+        reach.add_pieces(pos, color.queen());
         reach
     }
 
     #[inline(always)]
-    fn add_pieces(
-        &mut self,
-        pos: &Position,
-        piece: Piece,
-        tell: &mut impl FnMut(Square, Bitboard),
-    ) {
+    fn add_pieces(&mut self, pos: &Position, piece: Piece) {
         for from in pos.men(piece.color, piece.role) {
-            let attacked = of_piece(pos, piece, from);
-            self.add(piece.role, attacked);
-            tell(from, attacked);
+            self.add(piece.role, of_piece(pos, piece, from));
         }
     }
 

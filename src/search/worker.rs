@@ -96,7 +96,7 @@ impl<'a> Worker<'a> {
         let mut evaluator =
             Evaluator::new(style.evaluation, &mut memory.evaluator, start, MAX_PLY + 1);
         evaluator.knows_the_square = !style.ignores_the_square;
-        evaluator.expects_strong_play = !style.is_unscaled;
+        evaluator.is_unscaled = style.is_unscaled;
         Worker {
             tt,
             history: &mut memory.history,

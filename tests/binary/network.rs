@@ -11,11 +11,7 @@ use crate::{client::Client, clockmate, runner::run};
 
 /// These stand for what users have on their disks, and are never written again.
 const GAMES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/version-1.games");
-const NETWORK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/version-1.nnue");
-const WITH_MOTIFS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/version-2.nnue");
-const WITH_PAWNS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/version-3.nnue");
-const FINER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/version-4.nnue");
-const BY_STAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/version-5.nnue");
+const NETWORK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/version-6.nnue");
 
 const SEARCH: &str = "ucinewgame\nposition startpos moves e2e4 c7c5\ngo depth 7";
 
@@ -43,6 +39,7 @@ fn a_network_that_cannot_be_loaded_is_named_and_the_last_one_stays() {
         (None, "os error 2"),
         (Some(Vec::new()), "not a Clockmate network"),
         (fs::read(GAMES).ok(), "not a Clockmate network"),
+        (Some(changed(18, b'5')), "version 5"),
         (Some(changed(18, b'7')), "version 7"),
         (Some(changed(9_000, !whole[9_000])), "checksum"),
         (Some(whole[..whole.len() / 2].to_vec()), "cut short"),
@@ -61,18 +58,9 @@ fn released_files_are_read_as_they_always_were() {
     let opening = "r1bqkb1r/pppp1ppp/2n2n2/4p3/2B1P3/8/PPPP1PPP/RNB1K1NR b KQkq";
     let attack = "2r2rk1/1b2qppp/p3pn2/1p1P2N1/8/1B1Q3P/PP3PP1/3RR1K1 w";
     let ending = "8/5pk1/1p2b1p1/p6p/P2N3P/1P3KP1/5P2/8 b";
-    for (file, fen, value) in [
-        (NETWORK, opening, -604),
-        (WITH_MOTIFS, opening, -522),
-        (WITH_MOTIFS, attack, 12),
-        (WITH_PAWNS, attack, 28),
-        (FINER, attack, 17),
-        (FINER, ending, 23),
-        (BY_STAGE, attack, -4),
-        (BY_STAGE, ending, -80),
-    ] {
-        let report = &run(&["eval", "--json", "--eval-file", file, fen]).objects()[0];
-        assert_eq!(report["terms"]["network"], value, "{file}");
+    for (fen, value) in [(opening, 32), (attack, -31), (ending, -12)] {
+        let report = &run(&["eval", "--json", "--eval-file", NETWORK, fen]).objects()[0];
+        assert_eq!(report["terms"]["network"], value, "{fen}");
     }
 
     let folder = tempfile::tempdir().unwrap();

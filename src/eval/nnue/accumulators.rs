@@ -2,12 +2,14 @@
 //! position behind it is evaluated.
 
 use fearless_simd::{Level, Simd, dispatch};
+use prefetch_index::prefetch_index;
 use shakmaty::Color;
 
 use super::{
     buckets::Buckets,
     inputs::View,
-    kernels,
+    kernels, motif_sums,
+    motifs::{self, MotifList},
     network::{Lanes, Network},
     pawn_hash::PawnHash,
 };
@@ -38,6 +40,7 @@ pub struct Accumulators {
     /// By colour, and then a row a ply.
     values: [Vec<Lanes>; 2],
     pawn_hash: PawnHash,
+    motifs: MotifList,
     level: Level,
 }
 
@@ -47,6 +50,7 @@ impl Default for Accumulators {
             entries: Vec::new(),
             values: Default::default(),
             pawn_hash: PawnHash::default(),
+            motifs: MotifList::default(),
             level: Level::new(),
         }
     }
@@ -83,9 +87,12 @@ impl Accumulators {
         pos: &Position,
     ) -> Centipawns {
         let buckets = Buckets::of(pos);
-        // Its entry comes from memory while the motifs are found.
+        // Its entry, and each motif's row, come from memory while other work is done.
         self.pawn_hash.prefetch(network, pos, buckets.stage);
-        let motifs = kernels::motif_sums(simd, network, pos, buckets.stage);
+        let rows = network.motif_rows(buckets.stage);
+        motifs::find_the_rest(simd, pos, &mut self.motifs, |at| {
+            prefetch_index(rows.as_slice(), at)
+        });
         for side in 0..2 {
             match self.last_computed(side, ply) {
                 Some(base) => {
@@ -100,7 +107,7 @@ impl Accumulators {
         let of = |color: Color| &self.values[color as usize][ply * lines..][..lines];
         let structure = self.pawn_hash.sums(simd, network, pos, buckets.stage);
         let both = [of(pos.turn), of(!pos.turn)];
-        let motifs = kernels::with_structure(simd, motifs, structure, pos.turn);
+        let motifs = motif_sums::of_all(simd, rows, structure, &self.motifs, pos.turn);
         let sum = kernels::output(simd, both, motifs, network.output_rows(buckets));
         network.centipawns(buckets, sum)
     }
@@ -193,7 +200,7 @@ mod tests {
             width,
             input: (0..inputs).map(|_| input()).collect(),
             output: std::iter::repeat_with(output).take(outputs).collect(),
-            motifs: (0..MOTIF_WEIGHTS).map(|_| input()).collect(),
+            motifs: (0..MOTIF_WEIGHTS).map(|_| input() as i8).collect(),
             output_biases: [0; SIZES],
         };
         Network::new(&layers, Network::built_in().outcomes).ok()

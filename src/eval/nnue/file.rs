@@ -8,9 +8,8 @@ use std::{
 };
 
 use super::{
-    buckets::{OUTPUT_BUCKETS, SIZES, STAGES},
-    motifs::{MOTIFS, WITHOUT_STRUCTURE},
-    network::{Layers, MOTIF_FINE_BITS, MOTIF_WEIGHTS, Network, Overflow, Width},
+    buckets::SIZES,
+    network::{Layers, MOTIF_WEIGHTS, Network, Overflow, Width},
 };
 use crate::{
     eval::{OutcomeModel, Tapered},
@@ -19,9 +18,9 @@ use crate::{
 
 /// Then come the version and a line feed.
 pub const MAGIC: &[u8] = b"Clockmate network ";
-const VERSION: u32 = 5;
+const VERSION: u32 = 6;
 /// More than the widest network takes.
-const MOST_BYTES: u64 = 9 << 20;
+const MOST_BYTES: usize = 12 << 20;
 
 static BUILT_IN: LazyLock<Arc<Network>> = LazyLock::new(|| {
     let network = Network::decode(include_bytes!("clockmate.nnue"));
@@ -36,7 +35,7 @@ pub enum NetworkFault {
     Io(#[from] io::Error),
     #[error("not a Clockmate network")]
     Foreign,
-    #[error("a network of format version {0}; this program reads versions up to {VERSION}")]
+    #[error("a network of format version {0}; this program reads version {VERSION}")]
     Version(u32),
     #[error("the network is damaged or cut short: its checksum is wrong")]
     Checksum,
@@ -58,68 +57,60 @@ impl Network {
                 return Err(NetworkFault::Foreign);
             }
             let mut bytes = Vec::new();
-            File::open(path)?.take(MOST_BYTES).read_to_end(&mut bytes)?;
+            File::open(path)?.take(MOST_BYTES as u64).read_to_end(&mut bytes)?;
             Network::decode(&bytes)
         };
         read().map_err(|fault| FileError::new(path, fault))
     }
 
-    pub fn encode(&self) -> Vec<u8> {
+    pub fn encode(&self) -> io::Result<Vec<u8>> {
         let (layers, OutcomeModel { margin, spread }) = (self.layers(), self.outcomes);
         let head =
             [layers.width.get() as i32].into_iter().chain(margin.parts()).chain(spread.parts());
-        let mut bytes = [MAGIC, format!("{VERSION}\n").as_bytes()].concat();
-        bytes.extend(head.chain(layers.output_biases).flat_map(i32::to_le_bytes));
-        let weights = [layers.input, layers.output, layers.motifs].concat();
-        bytes.extend(weights.into_iter().flat_map(i16::to_le_bytes));
+        let mut body: Vec<_> =
+            head.chain(layers.output_biases).flat_map(i32::to_le_bytes).collect();
+        body.extend(layers.input.into_iter().chain(layers.output).flat_map(i16::to_le_bytes));
+        body.extend(layers.motifs.into_iter().map(i8::cast_unsigned));
+        let body = zstd::bulk::compress(&body, zstd::DEFAULT_COMPRESSION_LEVEL)?;
+        let mut bytes = [MAGIC, format!("{VERSION}\n").as_bytes(), &body].concat();
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-        bytes
+        Ok(bytes)
     }
 
     fn decode(bytes: &[u8]) -> Result<Network, NetworkFault> {
         let rest = bytes.strip_prefix(MAGIC).ok_or(NetworkFault::Foreign)?;
         let line_end = rest.iter().position(|&byte| byte == b'\n').ok_or(NetworkFault::Checksum)?;
         let version = String::from_utf8_lossy(&rest[..line_end]).parse();
-        let (motifs, outputs, missing_bits) = match version.map_err(|_| NetworkFault::Checksum)? {
-            1 => (0, SIZES, 0),
-            2 => (WITHOUT_STRUCTURE, SIZES, MOTIF_FINE_BITS),
-            3 => (MOTIFS, SIZES, MOTIF_FINE_BITS),
-            4 => (MOTIFS, SIZES, 0),
-            VERSION => (STAGES * MOTIFS, OUTPUT_BUCKETS, 0),
+        match version.map_err(|_| NetworkFault::Checksum)? {
+            VERSION => {}
             other => return Err(NetworkFault::Version(other)),
-        };
+        }
         let (body, &checksum) =
             rest[line_end + 1..].split_last_chunk().ok_or(NetworkFault::Checksum)?;
         if crc32fast::hash(&bytes[..bytes.len() - 4]) != u32::from_le_bytes(checksum) {
             return Err(NetworkFault::Checksum);
         }
-        let (mut layers, outcomes) = unpack(body, motifs, outputs).ok_or(NetworkFault::Shape)?;
-        for weight in &mut layers.motifs {
-            *weight = weight.checked_mul(1 << missing_bits).ok_or(Overflow)?;
-        }
+        let body = zstd::bulk::decompress(body, MOST_BYTES).map_err(|_| NetworkFault::Shape)?;
+        let (layers, outcomes) = unpack(&body).ok_or(NetworkFault::Shape)?;
         Ok(Network::new(&layers, outcomes)?)
     }
 }
 
-/// The file has the weights of so many `motifs` and output `buckets`. Where it has but one
-/// stage or lead, that serves for all.
-fn unpack(body: &[u8], motifs: usize, buckets: usize) -> Option<(Layers, OutcomeModel)> {
+fn unpack(body: &[u8]) -> Option<(Layers, OutcomeModel)> {
     const HEAD: usize = 5 + SIZES;
     let (head, weights) = body.split_first_chunk::<{ 4 * HEAD }>()?;
     let head: [i32; HEAD] = std::array::from_fn(|at| i32::from_le_bytes(head.as_chunks().0[at]));
     let [width, a, b, c, d, output_biases @ ..] = head;
     let width = Width::new(width.try_into().ok()?).ok()?;
-    let ([inputs, _], outputs) = (width.weights(), buckets * 2 * width.get());
-    let motif_weights = MOTIF_WEIGHTS / (STAGES * MOTIFS) * motifs;
-    let is_sound = weights.len() == 2 * (inputs + outputs + motif_weights)
+    let [inputs, outputs] = width.weights();
+    let (words, motifs) = weights.split_at_checked(2 * (inputs + outputs))?;
+    let is_sound = motifs.len() == MOTIF_WEIGHTS
         && [a, b, c, d].iter().all(|number| OutcomeModel::RANGE.contains(number));
     is_sound.then(|| {
         let mut input: Vec<_> =
-            weights.as_chunks().0.iter().copied().map(i16::from_le_bytes).collect();
-        let (mut motifs, output) = (input.split_off(inputs + outputs), input.split_off(inputs));
-        motifs.resize(motif_weights.max(MOTIF_WEIGHTS / STAGES), 0);
-        let motifs = motifs.repeat(MOTIF_WEIGHTS / motifs.len());
-        let output = output.repeat(OUTPUT_BUCKETS / buckets);
+            words.as_chunks().0.iter().copied().map(i16::from_le_bytes).collect();
+        let (output, motifs) =
+            (input.split_off(inputs), motifs.iter().copied().map(u8::cast_signed).collect());
         let outcomes = OutcomeModel { margin: Tapered::new(a, b), spread: Tapered::new(c, d) };
         (Layers { width, input, output, motifs, output_biases }, outcomes)
     })
@@ -136,7 +127,7 @@ mod tests {
         let layers = Layers { width, input, output, ..Network::built_in().layers() };
         let network = Network::new(&layers, Network::built_in().outcomes).unwrap();
         let file = tempfile::NamedTempFile::new().unwrap();
-        std::fs::write(&file, network.encode()).unwrap();
+        std::fs::write(&file, network.encode().unwrap()).unwrap();
         assert!(Network::read(file.path()).unwrap().layers() == layers);
     }
 }

@@ -5,6 +5,7 @@ mod buckets;
 mod file;
 mod inputs;
 mod kernels;
+mod motif_sums;
 pub mod motifs;
 mod network;
 mod pawn_hash;
@@ -16,7 +17,7 @@ pub use self::{
     file::{MAGIC, NetworkError},
     inputs::{INPUTS, View},
     network::{
-        ACTIVATION_ONE, Layers, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, MOTIF_FINE_BITS, Network,
-        OUTPUT_ONE, Overflow, Width,
+        ACTIVATION_ONE, Layers, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, Network, OUTPUT_ONE, Overflow,
+        Width,
     },
 };

@@ -7,15 +7,14 @@ use rustc_hash::FxBuildHasher;
 use super::{
     buckets::{Buckets, OUTPUT_BUCKETS, SIZES, STAGES},
     inputs::INPUTS,
-    motifs::{MOTIFS, Motif},
+    motif_sums::{pack, unpack},
+    motifs::MOTIFS,
 };
 use crate::eval::{CENTIPAWNS_PER_LOGIT, Centipawns, OutcomeModel};
 
 /// What 1.0 is in an accumulator, and in an output weight.
 pub const ACTIVATION_ONE: i16 = 255;
 pub const OUTPUT_ONE: i16 = 64;
-/// Motifs are so many that rounding them as coarsely would blur the value. They have these bits more.
-pub const MOTIF_FINE_BITS: u32 = 2;
 pub const MAX_INPUT_WEIGHT: i16 = 504;
 pub const MAX_OUTPUT_WEIGHT: i16 = 127;
 
@@ -87,8 +86,8 @@ pub struct Layers {
     pub input: Vec<i16>,
     /// For each bucket, the mover's row and the other side's.
     pub output: Vec<i16>,
-    /// For each stage and motif, 32 weights for its own side's perspective and 32 for the other's.
-    pub motifs: Vec<i16>,
+    /// For each stage and motif, 32 weights for one perspective and 32 for the other.
+    pub motifs: Vec<i8>,
     /// By size, in units of `ACTIVATION_ONE × OUTPUT_ONE`.
     pub output_biases: [i32; SIZES],
 }
@@ -129,11 +128,14 @@ impl Network {
             return Err(Overflow);
         }
         let aligned = |weights: &[i16]| weights.as_chunks().0.iter().copied().map(Lanes).collect();
+        let packed = |[first, second]: &[[i8; LANES]; 2]| {
+            Lanes(std::array::from_fn(|lane| pack([first[lane], second[lane]])))
+        };
         Ok(Network {
             width,
             input: aligned(input),
             output: aligned(output),
-            motifs: aligned(motifs),
+            motifs: motifs.as_chunks().0.as_chunks().0.iter().map(packed).collect(),
             fingerprint: FxBuildHasher.hash_one(motifs),
             output_biases,
             outcomes,
@@ -143,7 +145,9 @@ impl Network {
     pub fn layers(&self) -> Layers {
         let plain = |lines: &[Lanes]| lines.iter().flat_map(|line| line.0).collect();
         let Network { width, output_biases, .. } = *self;
-        let [input, output, motifs] = [&self.input[..], &self.output, &self.motifs].map(plain);
+        let [input, output] = [&self.input[..], &self.output].map(plain);
+        let unpacked = |row: &Lanes| [0, 1].map(|side| row.0.map(|word| unpack(word)[side]));
+        let motifs = self.motifs.iter().flat_map(unpacked).flatten().collect();
         Layers { width, input, output, motifs, output_biases }
     }
 
@@ -167,15 +171,10 @@ impl Network {
         self.row(INPUTS)
     }
 
-    /// By motif: for its own side's perspective, and for the other's.
+    /// By motif, and packed.
     #[inline(always)]
-    pub(super) fn motif_rows<'a>(
-        &'a self,
-        stage: usize,
-    ) -> impl Fn(Motif) -> &'a [Lanes; 2] + Copy {
-        let rows = &self.motifs.as_chunks().0[stage * MOTIFS..][..MOTIFS];
-        #[inline(always)]
-        move |motif| &rows[motif.0]
+    pub(super) fn motif_rows(&self, stage: usize) -> &[Lanes; MOTIFS] {
+        &self.motifs.as_chunks().0[stage]
     }
 
     /// For the mover's accumulator, and for the other side's.

@@ -4,7 +4,7 @@ use fearless_simd::Simd;
 use prefetch_index::prefetch_index;
 
 use super::{
-    kernels,
+    motif_sums,
     network::{Lanes, Network},
 };
 use crate::board::{Key, Position};
@@ -13,7 +13,7 @@ const ENTRIES: usize = 1 << 11;
 
 pub struct PawnHash {
     keys: Vec<Key>,
-    /// For White's perspective and for Black's.
+    /// For each colour's perspective.
     sums: Vec<[Lanes; 2]>,
 }
 
@@ -48,7 +48,7 @@ impl PawnHash {
     ) -> &[Lanes; 2] {
         let (key, at) = place(network, pos, stage);
         if std::mem::replace(&mut self.keys[at], key) != key {
-            self.sums[at] = kernels::structure_sums(simd, network, pos, stage);
+            self.sums[at] = motif_sums::of_structure(simd, network.motif_rows(stage), pos);
         }
         &self.sums[at]
     }

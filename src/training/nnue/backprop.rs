@@ -5,15 +5,18 @@ use std::ops::{Add, Range};
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 
 use super::{
-    model::{BIAS_ROW, LANES, MOTIF_ROWS, Model, Parts, Row, Strip, output_row},
+    model::{BIAS_ROW, LANES, Model, Parts, Row, STAGE_ROWS, Strip, output_row},
     sample::{MOST_MEN, Sample},
 };
-use crate::eval::nnue::{Buckets, motifs};
+use crate::eval::nnue::{
+    Buckets, View,
+    motifs::{self, MotifList, OF_WHITE},
+};
 
 /// So many samples go through one strip before the next strip is fetched.
 const BLOCK: usize = 2_048;
 
-const _: () = assert!(MOTIF_ROWS <= u16::MAX as usize);
+const _: () = assert!(STAGE_ROWS <= u16::MAX as usize);
 
 /// Sums of squared errors in the expected result.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -48,8 +51,8 @@ struct Unpacked {
     /// The rows that each perspective adds up.
     rows: [[u16; 2]; MOST_MEN],
     men: usize,
-    /// Where its motifs are, by colour.
-    motifs: [Range<usize>; 2],
+    /// Where its motifs are.
+    motifs: Range<usize>,
     buckets: Buckets,
     output: f32,
     /// Of the loss, in the output.
@@ -63,8 +66,8 @@ impl Unpacked {
     }
 
     #[inline(always)]
-    fn motif_rows(&self, all: &[Vec<u16>; 2], color: usize) -> impl Iterator<Item = [u16; 2]> {
-        all[color][self.motifs[color].clone()].iter().map(|&row| [row, row ^ 1])
+    fn motif_rows(&self, all: &[u16]) -> impl Iterator<Item = [u16; 2]> {
+        all[self.motifs.clone()].iter().map(|&row| [row, row ^ 1])
     }
 }
 
@@ -73,8 +76,8 @@ impl Unpacked {
 pub struct Backprop {
     sorted: Vec<Sample>,
     unpacked: Vec<Unpacked>,
-    /// By colour, the rows of the mover's perspective. The other's differ in the lowest bit.
-    motifs: [Vec<u16>; 2],
+    /// Within a stage, the rows of the mover's perspective. The other's differ in the lowest bit.
+    motifs: Vec<u16>,
     /// Clipped, not yet squared: by strip, sample and perspective.
     hidden: Vec<[Row; 2]>,
 }
@@ -98,7 +101,7 @@ impl Backprop {
     }
 
     #[inline(always)]
-    fn unpack(&mut self, block: &[Sample], biases: &Row) {
+    fn unpack<S: Simd>(&mut self, simd: S, block: &[Sample], biases: &Row) {
         // With equal numbers of men side by side, the loops over them are predicted.
         let mut starts = [0; MOST_MEN + 2];
         block.iter().for_each(|sample| starts[sample.men() + 1] += 1);
@@ -109,22 +112,20 @@ impl Backprop {
             starts[sample.men()] += 1;
         }
         self.unpacked.resize_with(block.len(), Unpacked::default);
-        self.motifs.iter_mut().for_each(Vec::clear);
+        self.motifs.clear();
+        let list = &mut MotifList::default();
         for (unpacked, sample) in self.unpacked.iter_mut().zip(&self.sorted) {
-            let (pos, [black, white]) = (&sample.position(), &mut self.motifs);
-            let (firsts, turn) = ([black.len(), white.len()], pos.turn as u16);
-            let buckets = Buckets::of(pos);
-            let row = |motif: motifs::Motif| 2 * (buckets.stage * motifs::MOTIFS + motif.0) as u16;
-            motifs::find(
-                pos,
-                #[inline(always)]
-                |motif| white.push(row(motif) + 1 - turn),
-                #[inline(always)]
-                |motif| black.push(row(motif) + turn),
-            );
-            unpacked.motifs = [firsts[0]..black.len(), firsts[1]..white.len()];
-            for (rows, [ours, theirs]) in unpacked.rows.iter_mut().zip(sample.inputs()) {
-                *rows = [ours as u16, theirs as u16];
+            let (pos, first) = (&sample.position(), self.motifs.len());
+            let (buckets, rows) = (Buckets::of(pos), &mut self.motifs);
+            motifs::find_structure(simd, pos, list, |_| {});
+            let side = |number| u16::from(number >= OF_WHITE) ^ pos.turn as u16;
+            rows.extend(list.numbers().iter().map(|&at| 2 * (at % OF_WHITE) + side(at)));
+            motifs::find_the_rest(simd, pos, list, |_| {});
+            rows.extend(list.numbers().iter().map(|&at| 2 * at));
+            unpacked.motifs = first..rows.len();
+            let views = [View::of(pos, pos.turn), View::of(pos, !pos.turn)];
+            for (rows, man) in unpacked.rows.iter_mut().zip(sample.all_men()) {
+                *rows = views.map(|view| view.input(man) as u16);
             }
             (unpacked.men, unpacked.buckets) = (sample.men(), buckets);
             unpacked.output = biases.0[buckets.size];
@@ -134,15 +135,15 @@ impl Backprop {
     #[inline(always)]
     fn forward<S: Simd>(&mut self, simd: S, model: &Model, block: &[Sample]) -> Loss {
         let Parts { strips, biases, motifs } = model.parts();
-        self.unpack(block, biases);
+        self.unpack(simd, block, biases);
         self.hidden.resize(strips.len() * BLOCK, Default::default());
         for (at, (strip, hidden)) in strips.iter().zip(self.hidden.chunks_mut(BLOCK)).enumerate() {
             for (sample, hidden) in self.unpacked.iter_mut().zip(hidden) {
                 let biases = &strip[BIAS_ROW];
                 let mut sums = [[load(simd, biases, 0), load(simd, biases, 1)]; 2];
                 if at == 0 {
-                    gather(simd, &mut sums, motifs, sample.motif_rows(&self.motifs, 0));
-                    gather(simd, &mut sums, motifs, sample.motif_rows(&self.motifs, 1));
+                    let stage = &motifs[sample.buckets.stage * STAGE_ROWS..];
+                    gather(simd, &mut sums, stage, sample.motif_rows(&self.motifs));
                 }
                 gather(simd, &mut sums, strip, sample.input_rows());
                 sample.output += activate(simd, strip, sample, sums, hidden);
@@ -171,8 +172,8 @@ impl Backprop {
                 let pulls = pull_back(simd, strip, sample, hidden, slopes);
                 scatter(simd, pulls, slopes, sample.input_rows());
                 if at == 0 {
-                    scatter(simd, pulls, motifs, sample.motif_rows(&self.motifs, 0));
-                    scatter(simd, pulls, motifs, sample.motif_rows(&self.motifs, 1));
+                    let stage = &mut motifs[sample.buckets.stage * STAGE_ROWS..];
+                    scatter(simd, pulls, stage, sample.motif_rows(&self.motifs));
                 }
             }
         }
@@ -280,7 +281,7 @@ fn pull_back<S: Simd>(
 mod tests {
     use shakmaty::Chess;
 
-    use super::*;
+    use super::{super::model::MOTIF_ROWS, *};
     use crate::{
         board::Position,
         eval::{

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::adam::Adam;
+use super::{adam::Adam, model::Row};
 use crate::files::{self, FileError};
 
 const MAGIC: &[u8] = b"Clockmate checkpoint 1\n";
@@ -31,9 +31,7 @@ impl Checkpoint {
 
     pub(super) fn save(&self, fingerprint: u64, adam: &Adam) -> Result<(), CheckpointError> {
         let mut bytes = [MAGIC, &fingerprint.to_le_bytes(), &adam.steps.to_le_bytes()].concat();
-        for model in [&adam.weights, &adam.mean, &adam.mean_square] {
-            bytes.extend(model.numbers().flat_map(f32::to_le_bytes));
-        }
+        bytes.extend(adam.rows().flat_map(|row| row.0.map(f32::to_le_bytes)).flatten());
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         files::replace(&self.0, &bytes).map_err(|error| self.error(error.into()))
     }
@@ -70,14 +68,11 @@ fn decode(bytes: &[u8], fingerprint: u64, adam: &mut Adam) -> Result<(), Checkpo
     };
     let (run, steps, numbers) = parts().ok_or(CheckpointFault::Damaged)?;
     if u64::from_le_bytes(run) != fingerprint
-        || numbers.len() != 3 * 4 * adam.weights.numbers().count()
+        || numbers.len() != size_of::<Row>() * adam.rows().count()
     {
         return Err(CheckpointFault::OtherRun);
     }
-    let models = [&mut adam.weights, &mut adam.mean, &mut adam.mean_square];
-    for (number, &bytes) in
-        models.into_iter().flat_map(|m| m.numbers_mut()).zip(numbers.as_chunks().0)
-    {
+    for (number, &bytes) in adam.rows_mut().flat_map(|row| &mut row.0).zip(numbers.as_chunks().0) {
         *number = f32::from_le_bytes(bytes);
     }
     adam.steps = u64::from_le_bytes(steps);

@@ -1,8 +1,9 @@
 //! A network in floating point, laid out for training.
 
 use crate::eval::nnue::{
-    ACTIVATION_ONE, INPUTS, Layers, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, MOTIF_FINE_BITS,
-    OUTPUT_BUCKETS, OUTPUT_ONE, STAGES, Width, motifs::MOTIFS,
+    ACTIVATION_ONE, INPUTS, Layers, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, OUTPUT_BUCKETS,
+    OUTPUT_ONE, STAGES, Width,
+    motifs::{EACH_SIDE, MOTIFS},
 };
 
 /// The neurons of a strip.
@@ -10,15 +11,22 @@ pub const LANES: usize = 32;
 pub const BIAS_ROW: usize = INPUTS;
 const FIRST_OUTPUT_ROW: usize = INPUTS + 1;
 const ROWS: usize = FIRST_OUTPUT_ROW + 2 * OUTPUT_BUCKETS;
-pub const MOTIF_ROWS: usize = STAGES * 2 * MOTIFS;
+pub const STAGE_ROWS: usize = 2 * MOTIFS;
+pub const MOTIF_ROWS: usize = STAGES * STAGE_ROWS;
 
 const INPUT_SCALE: f32 = ACTIVATION_ONE as f32;
-const MOTIF_SCALE: f32 = (ACTIVATION_ONE << MOTIF_FINE_BITS) as f32;
 const OUTPUT_SCALE: f32 = OUTPUT_ONE as f32;
 
-/// The greatest weight that quantises, in either layer.
-pub const MAX_WEIGHT: f32 =
-    (MAX_INPUT_WEIGHT as f32 / INPUT_SCALE).min(MAX_OUTPUT_WEIGHT as f32 / OUTPUT_SCALE);
+/// The greatest weight that quantises, in a model's row of this number.
+#[inline(always)]
+pub fn max_weight(row: usize) -> f32 {
+    match row < MOTIF_ROWS {
+        true => f32::from(i8::MAX) / INPUT_SCALE,
+        false => {
+            (MAX_INPUT_WEIGHT as f32 / INPUT_SCALE).min(MAX_OUTPUT_WEIGHT as f32 / OUTPUT_SCALE)
+        }
+    }
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(align(64))]
@@ -32,12 +40,34 @@ pub fn output_row(bucket: usize) -> usize {
     FIRST_OUTPUT_ROW + 2 * bucket
 }
 
+/// Where the rows of the side that is not to move begin, and how many there are.
+const SIDE_ROWS: usize = 2 * EACH_SIDE;
+
+/// A family holds a motif's rows for one perspective, at every stage and whoever is to move. It is
+/// numbered as the first of them.
+#[inline(always)]
+pub fn family_of(row: usize) -> usize {
+    let row = row % STAGE_ROWS;
+    if (SIDE_ROWS..2 * SIDE_ROWS).contains(&row) { (row - SIDE_ROWS) ^ 1 } else { row }
+}
+
+#[inline(always)]
+pub fn rows_of_family(family: usize) -> impl Iterator<Item = usize> {
+    let sides = match family / SIDE_ROWS {
+        0 => 2,
+        1 => 0,
+        _ => 1,
+    };
+    let firsts = [family, (family + SIDE_ROWS) ^ 1];
+    (0..sides * STAGES).map(move |at| firsts[at / STAGES] + at % STAGES * STAGE_ROWS)
+}
+
 /// A model's rows by their use.
 pub struct Parts<Strips, One, Motifs> {
     pub strips: Strips,
     /// It begins with the output biases.
     pub biases: One,
-    /// They add to the first strip: by stage, each motif's for its own side's perspective, then for the other's.
+    /// They add to the first strip: by stage and motif, a row for each perspective.
     pub motifs: Motifs,
 }
 
@@ -79,7 +109,7 @@ impl Model {
         }
         let Parts { strips, biases, motifs } = model.parts_mut();
         for (row, weights) in motifs.iter_mut().zip(earlier.motifs.as_chunks().0) {
-            row.0 = weights.map(|weight| f32::from(weight) / MOTIF_SCALE);
+            row.0 = weights.map(|weight| f32::from(weight) / INPUT_SCALE);
         }
         for (strip, first) in strips.iter_mut().zip((0..).step_by(LANES)) {
             let (inputs, outputs) = strip.split_at_mut(FIRST_OUTPUT_ROW);
@@ -111,7 +141,7 @@ impl Model {
             motifs: motifs
                 .iter()
                 .flat_map(|row| row.0)
-                .map(|weight| (weight * MOTIF_SCALE).round() as i16)
+                .map(|weight| (weight * INPUT_SCALE).round() as i8)
                 .collect(),
             output_biases: std::array::from_fn(|at| {
                 (biases.0[at] * INPUT_SCALE * OUTPUT_SCALE).round() as i32
@@ -141,7 +171,25 @@ impl Model {
         self.rows.iter().flat_map(|row| row.0)
     }
 
+    #[cfg(test)]
     pub(super) fn numbers_mut(&mut self) -> impl Iterator<Item = &mut f32> {
         self.rows.iter_mut().flat_map(|row| &mut row.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_motif_row_is_in_just_the_family_that_it_names() {
+        let mut seen = vec![0; MOTIF_ROWS];
+        for family in 0..STAGE_ROWS {
+            for row in rows_of_family(family) {
+                assert_eq!(family_of(row), family);
+                seen[row] += 1;
+            }
+        }
+        assert!(seen.iter().all(|&times| times == 1));
     }
 }

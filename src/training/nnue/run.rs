@@ -77,7 +77,9 @@ impl TrainingRun<'_> {
             };
             let network =
                 Network::new(&model.quantise(), outcomes).map_err(TrainingError::Overflow)?;
-            files::replace(self.output, &network.encode())
+            network
+                .encode()
+                .and_then(|bytes| files::replace(self.output, &bytes))
                 .map_err(|error| self.unwritable(error))?;
             Ok(checkpoint.remove()?)
         })

@@ -1,10 +1,10 @@
 //! A position and its label, in 32 bytes.
 
-use shakmaty::{Bitboard, Color, Square};
+use shakmaty::{Bitboard, Color};
 
 use crate::{
     board::{Man, Position},
-    eval::{nnue::View, scaling},
+    eval::scaling,
 };
 
 pub const MOST_MEN: usize = 32;
@@ -14,8 +14,8 @@ pub struct Sample {
     occupied: u64,
     /// Four bits a man, by square: what a [`Man`] holds above its square.
     kinds: [u8; MOST_MEN / 2],
-    /// The mover's, and the other side's.
-    kings: [Square; 2],
+    /// The rooks that may castle, on the first rank and on the last.
+    castling: [u8; 2],
     turn: Color,
     clock: u8,
     /// The mover's expected result, and what the game gave him, in 65,535ths.
@@ -38,7 +38,7 @@ impl Sample {
         Sample {
             occupied: pos.occupied().0,
             kinds,
-            kings: [pos.king(pos.turn), pos.king(!pos.turn)],
+            castling: [pos.castling.0 as u8, (pos.castling.0 >> 56) as u8],
             turn: pos.turn,
             clock: pos.clock.min(100) as u8,
             target: for_mover(target),
@@ -52,22 +52,17 @@ impl Sample {
     }
 
     #[inline(always)]
-    fn all_men(&self) -> impl Iterator<Item = Man> {
+    pub fn all_men(&self) -> impl Iterator<Item = Man> {
         Bitboard(self.occupied).into_iter().zip(0..MOST_MEN).map(|(square, at)| {
             Man(u16::from(self.kinds[at / 2] >> (at % 2 * 4) & 15) << 6 | square as u16)
         })
     }
 
-    /// Each man's input for the mover, and for the other side.
-    #[inline(always)]
-    pub fn inputs(&self) -> impl Iterator<Item = [usize; 2]> {
-        let views = [View::new(self.turn, self.kings[0]), View::new(!self.turn, self.kings[1])];
-        self.all_men().map(move |man| [views[0].input(man), views[1].input(man)])
-    }
-
     #[inline(always)]
     pub fn position(&self) -> Position {
-        Position::of_men(self.all_men(), self.turn)
+        let mut pos = Position::of_men(self.all_men(), self.turn);
+        pos.castling = Bitboard(u64::from(self.castling[0]) | u64::from(self.castling[1]) << 56);
+        pos
     }
 
     /// The share of the network's value that the engine keeps at this clock.

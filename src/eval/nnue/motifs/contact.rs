@@ -1,9 +1,15 @@
 //! The motifs of threats, and of the fight for squares.
 
-use shakmaty::{Bitboard, Rank, Role, attacks};
+use fearless_simd::Simd;
+use shakmaty::Rank;
 
-use super::{Motif, Side, kind::kinds, king_attack};
-use crate::board::{beside, bishop_attacks, forward, rook_attacks};
+use super::{
+    kind::kinds,
+    king_attack,
+    rays::each_jump,
+    sets::{Pair, Sets},
+    survey::Survey,
+};
 
 kinds! { king_attack::END;
     /// The enemy pieces that hang or that a cheaper man attacks, and those that nothing guards.
@@ -18,49 +24,99 @@ kinds! { king_attack::END;
     HARASSMENT[3, 3, 3],
     /// The squares that it holds in the far half.
     CONTROL[24],
-    /// The squares that it attacks twice and one enemy piece guards.
-    CONTESTED[10],
+    /// The dearest man that it could win, from none to a queen; how many pieces, and pawns; and
+    /// whether a piece is pinned, and attacked twice.
+    GAINS[5, 3, 3, 3],
+    /// A knight's safe forks, and its safe moves that attack anything of worth.
+    FORKS[3, 4],
+    /// The enemy pawns that nothing guards, and those that are attacked twice and one piece guards at most.
+    WEAK_PAWNS[5, 3],
+    /// The safe squares in the far half for its rooks, and for its queen; and whether its rooks guard each other.
+    ENTRY[5, 5, 2],
+    /// Its king's moves, those forward, and the men that he attacks.
+    KING_STEPS[7, 3, 3],
 }
 
 #[inline(always)]
-pub fn find(side: &Side, add: &mut impl FnMut(Motif)) {
-    let &Side { pos, color, ours, theirs, .. } = side;
-    let (pieces, queens) = (pos.pieces(!color), pos.men(!color, Role::Queen));
-    let (hanging, by_pawn) = (ours.all & !theirs.all, theirs.by(Role::Pawn));
-    let threatened = pieces & (ours.by(Role::Pawn) | hanging)
-        | pieces & pos.straight_sliders() & (ours.by(Role::Knight) | ours.by(Role::Bishop))
-        | queens & ours.by(Role::Rook);
-    add(THREATS.of([threatened.count(), (pieces & !theirs.all).count()]));
+pub fn of<S: Simd>(survey: &Survey<S>) -> [Pair<S>; 10] {
+    let &Survey { ref ours, ref theirs, empty, safe, .. } = survey;
+    let hanging = ours.attacked & !theirs.attacked;
+    let outranked = theirs.pieces & ours.by_pawn
+        | (theirs.rooks | theirs.queens) & ours.by_light
+        | theirs.queens & ours.by_rook;
+    let (loose, pinned) =
+        (theirs.pieces & !theirs.attacked, survey.to_king.shields & theirs.pieces);
 
-    let step = |squares| forward(color, squares) & !pos.occupied();
-    let single = step(pos.men(color, Role::Pawn));
-    let pushes = single | step(single & color.relative_rank(Rank::Third));
-    let pushed_at = beside(forward(color, pushes & !by_pawn & (ours.all | !theirs.all)));
-    let targets = pos.men(!color, Role::Pawn) & ours.all & !by_pawn;
-    let [loose, held] = [targets & !theirs.all, targets & theirs.all];
-    add(TARGETS.of([loose.count(), held.count(), (pushed_at & pieces).count()]));
+    let single = ours.pawns.forward(1) & empty;
+    let pushes = single | single.on_ranks(Rank::Third, Rank::Third).forward(1) & empty;
+    let pushes = pushes & !theirs.by_pawn & (ours.attacked | !theirs.attacked);
+    let pushed_at = pushes.forward(1).beside() & theirs.pieces;
+    let targets = theirs.pawns & !theirs.by_pawn & ours.attacked;
 
-    let shields = pos.shields(!color);
-    add(PINS.of([(shields & pieces).count(), (shields & pos.pieces(color)).count()]));
-    add(HARASSMENT.of(harassment(side)));
+    let held = ours.attacked & !theirs.by_pawn & (ours.twice | !theirs.twice);
+    let outnumbered = ours.twice & !theirs.twice & !theirs.by_pawn;
 
-    let held = side.far_half() & ours.all & !by_pawn & (ours.twice | !theirs.twice);
-    add(CONTROL.of([held.count()]));
-    add(CONTESTED.of([(ours.twice & theirs.all & !theirs.twice & !by_pawn).count()]));
+    let gains = outranked | theirs.men & !theirs.king & (hanging | ours.twice & theirs.weak);
+    let dearest = gains.any()
+        + (gains & theirs.pieces).any()
+        + (gains & (theirs.rooks | theirs.queens)).any()
+        + (gains & theirs.queens).any();
+
+    let steps = ours.by_king & !theirs.attacked & !ours.men;
+    let ahead = ours.king.forward(1);
+    [
+        THREATS.of([(outranked | theirs.pieces & hanging).count(), loose.count()]),
+        TARGETS.of([
+            (targets & !theirs.attacked).count(),
+            (targets & theirs.attacked).count(),
+            pushed_at.count(),
+        ]),
+        PINS.of([pinned.count(), (survey.to_king.shields & ours.pieces).count()]),
+        harassment(survey),
+        CONTROL.of([held.in_far_half().count()]),
+        GAINS.of([
+            dearest,
+            (gains & theirs.pieces).count(),
+            (gains & theirs.pawns).count(),
+            pinned.any() + (pinned & ours.twice).any(),
+        ]),
+        forks(survey),
+        WEAK_PAWNS
+            .of([(theirs.pawns & !theirs.attacked).count(), (theirs.pawns & outnumbered).count()]),
+        ENTRY.of([
+            (ours.by_rook & safe).in_far_half().count(),
+            (ours.by_queen & !theirs.attacked & !ours.men).in_far_half().count(),
+            (ours.by_rook & ours.rooks).any(),
+        ]),
+        KING_STEPS.of([
+            steps.count(),
+            (steps & (ahead | ahead.beside())).count(),
+            (ours.by_king & theirs.men).count(),
+        ]),
+    ]
 }
 
 #[inline(always)]
-fn harassment(&Side { pos, color, ours, theirs, .. }: &Side) -> [usize; 3] {
-    let Some(queen) = pos.men(!color, Role::Queen).single_square() else { return [0; 3] };
-    let backed = ours.twice & !theirs.by(Role::Pawn) & !theirs.twice & !pos.by_color(color);
-    let posts: Bitboard = backed | !theirs.all & !pos.by_color(color);
-    let diagonals = bishop_attacks(queen, pos.occupied());
-    let lines = rook_attacks(queen, pos.occupied());
-    let x_rays = bishop_attacks(queen, pos.occupied() & !diagonals) & pos.men(color, Role::Bishop)
-        | rook_attacks(queen, pos.occupied() & !lines) & pos.men(color, Role::Rook);
-    let by_knight = attacks::knight_attacks(queen) & ours.by(Role::Knight) & posts;
-    let by_slider = (diagonals & ours.by(Role::Bishop) | lines & ours.by(Role::Rook)) & backed;
-    [by_knight.count(), by_slider.count(), x_rays.count()]
+fn harassment<S: Simd>(Survey { ours, theirs, to_queen, .. }: &Survey<S>) -> Pair<S> {
+    let backed = ours.twice & !theirs.by_pawn & !theirs.twice & !ours.men;
+    let posts = backed | !theirs.attacked & !ours.men;
+    let by_slider = to_queen.diagonal & ours.by_bishop | to_queen.straight & ours.by_rook;
+    HARASSMENT.of([
+        (to_queen.jumps & ours.by_knight & posts).count(),
+        (by_slider & backed).count(),
+        to_queen.snipers.count(),
+    ])
+}
+
+#[inline(always)]
+fn forks<S: Simd>(&Survey { ref ours, ref theirs, safe, .. }: &Survey<S>) -> Pair<S> {
+    let victims = theirs.rooks | theirs.queens | theirs.bishops & !theirs.attacked;
+    let moves = ours.by_knight & safe;
+    let (mut once, mut twice) = (moves.all(0), moves.all(0));
+    for squares in each_jump(victims | theirs.king) {
+        (twice, once) = (twice | once & squares, once | squares);
+    }
+    FORKS.of([(moves & twice).count(), (moves & once).count()])
 }
 
 #[cfg(test)]
@@ -69,7 +125,24 @@ mod tests {
 
     #[test]
     fn a_pawn_can_step_up_to_a_pinned_knight() {
-        let motifs = [THREATS.of([1, 1]), TARGETS.of([0, 0, 1]), PINS.of([1, 0])];
+        let motifs = [
+            THREATS.number([1, 1]),
+            TARGETS.number([0, 0, 1]),
+            PINS.number([1, 0]),
+            GAINS.number([2, 1, 0, 1]),
+        ];
         assert_white_has("4k3/8/2n5/1B6/3P4/2N5/8/4K3 w", &motifs);
+    }
+
+    #[test]
+    fn a_knight_can_fork_and_a_rook_can_enter() {
+        // The pawn on a7 keeps the knight from b6, and the one on g5 is loose.
+        let motifs = [
+            FORKS.number([1, 2]),
+            WEAK_PAWNS.number([1, 0]),
+            ENTRY.number([4, 0, 0]),
+            KING_STEPS.number([5, 2, 0]),
+        ];
+        assert_white_has("r3k3/p7/8/3N2p1/8/8/8/4K2R w", &motifs);
     }
 }

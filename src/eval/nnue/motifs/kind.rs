@@ -1,8 +1,8 @@
 //! How motifs are numbered.
 
-/// Its number, from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Motif(pub usize);
+use fearless_simd::Simd;
+
+use super::sets::Sets;
 
 /// A motif for each value of `N` measures.
 pub struct Kind<const N: usize> {
@@ -12,13 +12,21 @@ pub struct Kind<const N: usize> {
 }
 
 impl<const N: usize> Kind<N> {
+    #[cfg(test)]
+    pub fn number(&self, measures: [usize; N]) -> usize {
+        let digits = measures.into_iter().zip(self.shape);
+        self.first + digits.fold(0, |index, (measure, values)| index * values + measure)
+    }
+
+    /// The motif's number in each lane.
     #[inline(always)]
-    pub fn of(&self, measures: [usize; N]) -> Motif {
-        let mut index = 0;
-        for (measure, values) in measures.into_iter().zip(self.shape) {
-            index = index * values + measure.min(values - 1);
+    pub fn of<S: Simd, V: Sets<S>>(&self, measures: [V; N]) -> V {
+        let mut index = measures[0].all(0);
+        for (at, measure) in measures.iter().enumerate() {
+            let values = self.shape[at] as u64;
+            index = index * values + measure.at_most(measure.all(values - 1));
         }
-        Motif(self.first + index)
+        index + self.first as u64
     }
 }
 

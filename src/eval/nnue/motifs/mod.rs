@@ -4,97 +4,110 @@
 mod contact;
 mod kind;
 mod king_attack;
-mod pawns;
+mod list;
+mod material;
+mod passers;
 mod pieces;
+mod rays;
+mod sets;
+mod skeleton;
 mod structure;
+mod survey;
 
-use shakmaty::{Bitboard, Color, Rank};
+use fearless_simd::prelude::*;
 
-pub use self::kind::Motif;
-use crate::{
-    board::{Position, ahead},
-    eval::reach::Reach,
+pub use self::list::MotifList;
+use self::{
+    sets::{Pair, Team, by_role, for_all_roles, take_firsts},
+    skeleton::Skeleton,
+    survey::{Squads, Survey},
 };
+use crate::board::Position;
 
-pub const MOTIFS: usize = structure::END;
-/// A file of version 2 has only the first so many.
-pub(super) const WITHOUT_STRUCTURE: usize = pawns::END;
+/// The mover's motifs come first, and then as many for the other side.
+pub const EACH_SIDE: usize = passers::END;
+/// Those of pawns and kings alone come last, and are the same for both.
+pub const MOTIFS: usize = skeleton::END;
+/// In a list of those, this is added to White's.
+pub const OF_WHITE: u16 = 1 << 15;
 
-/// A position from one side.
-struct Side<'a> {
-    pos: &'a Position,
-    color: Color,
-    ours: &'a Reach,
-    theirs: &'a Reach,
-    /// By the square of each piece.
-    attacks: &'a [Bitboard; 64],
-}
+const _: () = assert!(MOTIFS <= OF_WHITE as usize);
 
-impl Side<'_> {
-    #[inline(always)]
-    fn far_half(&self) -> Bitboard {
-        ahead(self.color, self.color.relative_rank(Rank::Fourth).into())
-    }
-
-    #[inline(always)]
-    fn find(&self, add: &mut impl FnMut(Motif)) {
-        pieces::find(self, add);
-        king_attack::find(self, add);
-        contact::find(self, add);
-        pawns::find(self, add);
-    }
-}
-
-/// Tells each side's motifs.
+/// Those of pawns and kings alone. `announce` hears each as soon as it is found.
 #[inline(always)]
-pub fn find(pos: &Position, mut of_white: impl FnMut(Motif), mut of_black: impl FnMut(Motif)) {
-    find_structure(pos, &mut of_white, &mut of_black);
-    find_the_rest(pos, of_white, of_black);
-}
-
-/// Those of pawns and kings alone.
-#[inline(always)]
-pub(super) fn find_structure(
+pub fn find_structure<S: Simd>(
+    simd: S,
     pos: &Position,
-    mut of_white: impl FnMut(Motif),
-    mut of_black: impl FnMut(Motif),
+    list: &mut MotifList,
+    announce: impl Fn(usize),
 ) {
-    structure::find(pos, Color::White, &mut of_white);
-    structure::find(pos, Color::Black, &mut of_black);
+    let skeleton = &Skeleton::of(simd, pos);
+    let mut list = list.writer([0, OF_WHITE.into()].simd_into(simd), announce);
+    let mut rest = by_quarters(skeleton.pawns);
+    while let Some(at) = take_firsts(&mut rest) {
+        list.add_men(at, structure::of(skeleton, at));
+    }
+    list.add_sides(skeleton.motifs());
 }
 
+/// Likewise for the others.
 #[inline(always)]
-pub(super) fn find_the_rest(
+pub fn find_the_rest<S: Simd>(
+    simd: S,
     pos: &Position,
-    mut of_white: impl FnMut(Motif),
-    mut of_black: impl FnMut(Motif),
+    list: &mut MotifList,
+    announce: impl Fn(usize),
 ) {
-    let attacks = &mut [Bitboard::EMPTY; 64];
-    let white = &Reach::telling(pos, Color::White, |at, attacked| attacks[at as usize] = attacked);
-    let black = &Reach::telling(pos, Color::Black, |at, attacked| attacks[at as usize] = attacked);
-    Side { pos, color: Color::White, ours: white, theirs: black, attacks }.find(&mut of_white);
-    Side { pos, color: Color::Black, ours: black, theirs: white, attacks }.find(&mut of_black);
+    let squads = &mut Squads::new();
+    let survey = &Survey::of(simd, pos, squads);
+    let blacks = (pos.turn as usize * EACH_SIDE) as u64;
+    let mut list = list.writer([blacks, EACH_SIDE as u64 - blacks].simd_into(simd), announce);
+    for squad in squads {
+        list.add_men(squad.at, pieces::of(survey, squad));
+    }
+    list.add_sides(king_attack::of(survey, pos.castling));
+    list.add_sides(contact::of(survey));
+    list.add_sides(material::of(survey));
+    let mut rest = by_quarters(survey.ours.passers);
+    while let Some(at) = take_firsts(&mut rest) {
+        list.add_men(at, passers::of(survey, at));
+    }
+}
+
+/// Pawns take the lanes of the roles: two files to each, so that few rounds serve them all.
+#[inline(always)]
+fn by_quarters<S: Simd>(pawns: Pair<S>) -> Team<S> {
+    const FIRST: u64 = 0x1111_1111_1111_1111;
+    for_all_roles(pawns) & by_role(pawns.token(), [FIRST, FIRST << 1, FIRST << 2, FIRST << 3])
 }
 
 #[cfg(test)]
 mod tests {
-    use shakmaty::{CastlingMode, Chess, EnPassantMode, Position as _};
+    use fearless_simd::{Level, dispatch};
+    use shakmaty::{CastlingMode, Chess, Color, EnPassantMode, Position as _, Role, Square};
 
     use super::*;
-    use crate::fen;
+    use crate::{board::Man, fen};
 
-    /// White's and Black's, in order.
-    pub fn of(position: &Chess) -> [Vec<Motif>; 2] {
-        let [mut white, mut black] = [Vec::new(), Vec::new()];
-        find(&Position::of(position), |motif| white.push(motif), |motif| black.push(motif));
-        [white, black].map(|mut motifs| {
-            motifs.sort_by_key(|motif| motif.0);
-            motifs
-        })
+    /// The mover's and the other side's, in order and numbered alike.
+    fn of(pos: &Position) -> [Vec<usize>; 2] {
+        let (mut sides, list) = ([Vec::new(), Vec::new()], &mut MotifList::default());
+        dispatch!(Level::new(), simd => find_structure(simd, pos, list, |_| {}));
+        for &number in list.numbers() {
+            let side = usize::from((number >= OF_WHITE) != pos.turn.is_white());
+            sides[side].push(usize::from(number % OF_WHITE));
+        }
+        dispatch!(Level::new(), simd => find_the_rest(simd, pos, list, |_| {}));
+        for number in list.numbers().iter().copied().map(usize::from) {
+            sides[number / EACH_SIDE].push(number % EACH_SIDE);
+        }
+        sides.iter_mut().for_each(|motifs| motifs.sort_unstable());
+        sides
     }
 
-    pub fn assert_white_has(fen: &str, motifs: &[Motif]) {
-        let [white, _] = of(&fen::parse(fen).unwrap());
+    /// White is to move.
+    pub fn assert_white_has(fen: &str, motifs: &[usize]) {
+        let [white, _] = of(&Position::of(&fen::parse(fen).unwrap()));
         for (at, motif) in motifs.iter().enumerate() {
             assert!(white.contains(motif), "{fen} lacks motif {at}");
         }
@@ -110,10 +123,22 @@ mod tests {
                 position.play_unchecked(mv);
                 let mut turned = position.to_setup(EnPassantMode::Legal).into_mirrored();
                 turned.board.flip_horizontal();
-                (turned.castling_rights, turned.ep_square) = (Bitboard::EMPTY, None);
-                let [black, white] = of(&turned.position(CastlingMode::Standard).unwrap());
-                assert_eq!(of(&position), [white, black], "{}", fen::write(&position));
+                turned.castling_rights = turned.castling_rights.flip_horizontal();
+                turned.ep_square = None;
+                let turned = Position::of(&turned.position(CastlingMode::Chess960).unwrap());
+                assert_eq!(of(&Position::of(&position)), of(&turned), "{}", fen::write(&position));
             }
         }
+    }
+
+    #[test]
+    fn a_board_full_of_knights_fits_the_list() {
+        let man = |at: Square| match at {
+            Square::A1 => Man::new(Color::White, Role::King, at),
+            Square::H8 => Man::new(Color::Black, Role::King, at),
+            _ => Man::new(Color::White, Role::Knight, at),
+        };
+        let [white, black] = of(&Position::of_men(Square::ALL.into_iter().map(man), Color::White));
+        assert_eq!(white.len() - black.len(), 62 * 6);
     }
 }

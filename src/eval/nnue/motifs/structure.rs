@@ -1,47 +1,56 @@
 //! The motifs of each pawn. They depend on pawns and kings alone, so their sums can be hashed.
 
-use shakmaty::{Bitboard, Color, File, Role, Square};
+use fearless_simd::Simd;
 
-use super::{Motif, kind::kinds, pawns};
-use crate::board::{Position, ahead, beside, forward};
+use super::{
+    kind::kinds,
+    passers,
+    sets::{Place, Sets, Team, for_all_roles as all, swapped},
+    skeleton::Skeleton,
+};
 
-kinds! { pawns::END;
+kinds! { 2 * passers::END;
     /// Its rank; whether a friend is beside it, and one ahead; how well friends back it; how near
     /// an enemy is on its file, and on the next ones.
     LINKS[6, 2, 2, 4, 3, 4],
-    /// Whether it is unopposed, guarded or neither, and its place as its own king sees it.
-    BY_OWN_KING[3, 11, 13],
-    BY_ENEMY_KING[3, 11, 13],
+    /// Whether it is unopposed, guarded, neither or passed, and its place as its own king sees it.
+    BY_OWN_KING[4, 11, 13],
+    BY_ENEMY_KING[4, 11, 13],
 }
 
+/// Of a pawn in each lane. Lanes without one hold motifs of no meaning.
 #[inline(always)]
-pub fn find(pos: &Position, color: Color, add: &mut impl FnMut(Motif)) {
-    let (friends, enemies) = (pos.men(color, Role::Pawn), pos.men(!color, Role::Pawn));
-    let (before, behind) = (ahead(color, friends), ahead(!color, friends));
-    let (flanked, guarded) = (beside(friends), pos.pawn_attacks(color));
-    let may_be_guarded = flanked | beside(before);
-    let has_neighbours = may_be_guarded | beside(behind);
-    let (opposed, blocked) = (ahead(!color, enemies), forward(!color, enemies));
-    let (watched, attacked) = (beside(opposed), beside(blocked));
-    let held_back = attacked | forward(!color, attacked);
+pub fn of<S: Simd>(skeleton: &Skeleton<S>, at: Team<S>) -> [Team<S>; 3] {
+    let &Skeleton { pawns, king, front, passers } = skeleton;
+    let (flanked, behind) = (pawns.beside(), pawns.span(-1));
+    let (guarded, may_be_guarded) = (flanked.forward(1), flanked | front.beside());
+    let has_neighbours = may_be_guarded | behind.beside();
+    let (opposed, blocked) = (swapped(front), swapped(pawns).forward(-1));
+    let (watched, attacked) = (opposed.beside(), blocked.beside());
 
-    for at in friends {
-        let on = |squares: Bitboard| usize::from(squares.contains(at));
-        let rank = |square: Square| color.relative_rank(square.rank()) as usize;
-        let backing = on(has_neighbours) + on(may_be_guarded) + on(guarded);
-        let (front, sides) =
-            (on(opposed) + on(blocked), on(watched) + on(held_back) + on(attacked));
-        add(LINKS.of([rank(at) - 1, on(flanked), on(behind), backing, front, sides]));
+    let place = Place::of(at);
+    let footing = at.meets(opposed) + at.meets(opposed & !guarded) + at.meets(passers) * 3;
+    let [[a, b], [c, d]] = [seen_by(all(king), &place), seen_by(all(swapped(king)), &place)];
+    [
+        LINKS.of([
+            place.rank - 1,
+            at.meets(flanked),
+            at.meets(behind),
+            at.meets(has_neighbours) + at.meets(may_be_guarded) + at.meets(guarded),
+            at.meets(opposed) + at.meets(blocked),
+            at.meets(watched) + at.meets(attacked | attacked.forward(-1)) + at.meets(attacked),
+        ]),
+        BY_OWN_KING.of([footing, a, b]),
+        BY_ENEMY_KING.of([footing, c, d]),
+    ]
+}
 
-        let footing = on(opposed) + on(opposed & !guarded);
-        let seen_by = |king: Square| {
-            let to_right = at.file() as i32 - king.file() as i32;
-            let inwards = if king.file() < File::E { to_right } else { -to_right };
-            [footing, (inwards + 3) as usize, rank(at) + 6 - rank(king)]
-        };
-        add(BY_OWN_KING.of(seen_by(pos.king(color))));
-        add(BY_ENEMY_KING.of(seen_by(pos.king(!color))));
-    }
+/// The files towards the other wing, from −3, and the ranks ahead, from −6.
+#[inline(always)]
+fn seen_by<S: Simd>(king: Team<S>, pawn: &Place<S>) -> [Team<S>; 2] {
+    let king = Place::of(king);
+    let mirror = (king.file >> 2) * 7;
+    [(pawn.file ^ mirror) + 3 - (king.file ^ mirror), pawn.rank + 6 - king.rank]
 }
 
 #[cfg(test)]
@@ -49,9 +58,14 @@ mod tests {
     use super::{super::tests::assert_white_has, *};
 
     #[test]
-    fn a_backward_pawn_on_an_open_file_and_the_pawn_that_it_guards() {
-        let [d3, e4] = [LINKS.of([1, 0, 0, 1, 0, 2]), LINKS.of([2, 0, 0, 3, 2, 0])];
-        let by_kings = [BY_OWN_KING.of([0, 6, 8]), BY_ENEMY_KING.of([1, 6, 2])];
-        assert_white_has("1k6/8/8/4p3/4P3/3P4/8/6K1 w", &[[d3, e4], by_kings].concat());
+    fn a_backward_pawn_on_an_open_file_the_pawn_that_it_guards_and_a_passer() {
+        let motifs = [
+            LINKS.number([1, 0, 0, 1, 0, 2]),
+            LINKS.number([2, 0, 0, 3, 2, 0]),
+            BY_OWN_KING.number([0, 6, 8]),
+            BY_ENEMY_KING.number([1, 6, 2]),
+            BY_ENEMY_KING.number([3, 9, 3]),
+        ];
+        assert_white_has("1k6/8/8/4p2P/4P3/3P4/8/6K1 w", &motifs);
     }
 }
