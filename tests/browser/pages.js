@@ -60,7 +60,7 @@ export function shows(page, selector, hasText) {
 export const square = (page, name) => page.locator(`#board [data-square=${name}]`);
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 export const hasFen = (page, start) =>
-  page.waitForURL((url) => url.searchParams.get("fen").replaceAll("_", " ").startsWith(start));
+  page.waitForURL((url) => url.searchParams.get("fen")?.replaceAll("_", " ").startsWith(start));
 export const at = (fen) => `?fen=${encodeURIComponent(fen)}`;
 
 export async function downloaded(page, selector) {
