@@ -48,8 +48,12 @@ impl<S: Simd> Sums<S> {
 
 /// Of the motifs of pawns and kings: for Black's perspective, and for White's.
 #[inline(always)]
-pub fn of_structure<S: Simd>(simd: S, rows: &[Lanes; MOTIFS], pos: &Position) -> [Lanes; 2] {
-    let list = &mut MotifList::default();
+pub fn of_structure<S: Simd>(
+    simd: S,
+    rows: &[Lanes; MOTIFS],
+    pos: &Position,
+    list: &mut MotifList,
+) -> [Lanes; 2] {
     motifs::find_structure(simd, pos, list, |number| {
         prefetch_index(rows.as_slice(), number % usize::from(OF_WHITE));
     });

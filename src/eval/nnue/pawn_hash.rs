@@ -5,6 +5,7 @@ use prefetch_index::prefetch_index;
 
 use super::{
     motif_sums,
+    motifs::MotifList,
     network::{Lanes, Network},
 };
 use crate::board::{Key, Position};
@@ -15,11 +16,17 @@ pub struct PawnHash {
     keys: Vec<Key>,
     /// For each colour's perspective.
     sums: Vec<[Lanes; 2]>,
+    /// Kept, so that a miss need not clear a new one.
+    list: MotifList,
 }
 
 impl Default for PawnHash {
     fn default() -> PawnHash {
-        PawnHash { keys: vec![0; ENTRIES], sums: vec![Default::default(); ENTRIES] }
+        PawnHash {
+            keys: vec![0; ENTRIES],
+            sums: vec![Default::default(); ENTRIES],
+            list: MotifList::default(),
+        }
     }
 }
 
@@ -48,7 +55,8 @@ impl PawnHash {
     ) -> &[Lanes; 2] {
         let (key, at) = place(network, pos, stage);
         if std::mem::replace(&mut self.keys[at], key) != key {
-            self.sums[at] = motif_sums::of_structure(simd, network.motif_rows(stage), pos);
+            self.sums[at] =
+                motif_sums::of_structure(simd, network.motif_rows(stage), pos, &mut self.list);
         }
         &self.sums[at]
     }

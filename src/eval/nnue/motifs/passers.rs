@@ -6,7 +6,7 @@ use shakmaty::Rank;
 use super::{
     kind::kinds,
     material,
-    sets::{NOT_A, Place, Sets, Team, for_all_roles as all},
+    sets::{Place, Sets, Team, for_all_roles as all},
     survey::Survey,
 };
 
@@ -32,7 +32,7 @@ pub fn of<S: Simd>(Survey { ours, theirs, empty, .. }: &Survey<S>, at: Team<S>) 
     let bar = way.meets(barred) + next.meets(barred) + next.meets(theirs.men);
     let kings = [Place::of(all(ours.king)), Place::of(all(theirs.king))];
 
-    let men_behind = at.all(!NOT_A) << place.file & !(way | at) & all(!*empty);
+    let men_behind = place.whole_file() & !(way | at) & all(!*empty);
     let nearest = men_behind & !men_behind.span(-1);
     let heavy = ours.rooks | ours.queens;
     let shade = way.on_ranks(Rank::Eighth, Rank::Eighth).shades();

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use super::{
     kind::kinds,
     rays::knight_jumps,
-    sets::{NOT_A, Place, Sets, Team, by_role, for_all_roles as all, pairs, swapped, team},
+    sets::{Place, Sets, Team, by_role, for_all_roles as all, pairs, swapped, team},
     survey::{Squad, Survey, attacks_of},
 };
 
@@ -97,7 +97,7 @@ fn among_pawns<S: Simd>(
     let (Survey { ours, theirs, .. }, simd, none) = (survey, at.token(), survey.empty.all(0));
     let (stuck, rams) = (survey.stuck_pawns(), ours.pawns & theirs.pawns.forward(-1));
     let (knights, heavy) = (by_role(simd, [!0, 0, 0, 0]), by_role(simd, [0, 0, !0, !0]));
-    let (shade, file) = (at.shades(), at.all(!NOT_A) << place.file & heavy);
+    let (shade, file) = (at.shades(), place.whole_file() & heavy);
     let driven = at & all(theirs.front.beside().forward(-1)) & knights;
     let from_king = place.distance(&Place::of(all(ours.king)));
     let first = file.meets(ours.pawns)

@@ -187,6 +187,17 @@ impl<S: Simd> Place<S> {
         Place { file: square & 7, rank: square >> 3 & 7 }
     }
 
+    #[inline(always)]
+    pub fn whole_file(&self) -> Team<S> {
+        self.file.all(!NOT_A) << self.file
+    }
+
+    /// Xor with this numbers the files from the edge of his wing.
+    #[inline(always)]
+    pub fn mirror(&self) -> Team<S> {
+        (self.file >> 2) * 7
+    }
+
     /// In a king's steps.
     #[inline(always)]
     pub fn distance(&self, other: &Place<S>) -> Team<S> {

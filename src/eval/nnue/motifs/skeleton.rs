@@ -71,7 +71,7 @@ impl<S: Simd> Skeleton<S> {
     #[inline(always)]
     fn cover(&self) -> Team<S> {
         let king = Place::of(all(swapped(self.king)));
-        let (mirror, which) = ((king.file >> 2) * 7, by_role(self.king.token(), [0, 1, 2, 2]));
+        let (mirror, which) = (king.mirror(), by_role(self.king.token(), [0, 1, 2, 2]));
         let (from_edge, one) = (king.file ^ mirror, mirror.all(1));
         let file = one.all(!NOT_A) << ((from_edge.at_least(one) - 1 + which) ^ mirror);
         // The squares beyond a file's last pawn are as many as its rank from the king's side.

@@ -3,13 +3,13 @@
 use fearless_simd::Simd;
 
 use super::{
+    EACH_SIDE,
     kind::kinds,
-    passers,
     sets::{Place, Sets, Team, for_all_roles as all, swapped},
     skeleton::Skeleton,
 };
 
-kinds! { 2 * passers::END;
+kinds! { 2 * EACH_SIDE;
     /// Its rank; whether a friend is beside it, and one ahead; how well friends back it; how near
     /// an enemy is on its file, and on the next ones.
     LINKS[6, 2, 2, 4, 3, 4],
@@ -49,7 +49,7 @@ pub fn of<S: Simd>(skeleton: &Skeleton<S>, at: Team<S>) -> [Team<S>; 3] {
 #[inline(always)]
 fn seen_by<S: Simd>(king: Team<S>, pawn: &Place<S>) -> [Team<S>; 2] {
     let king = Place::of(king);
-    let mirror = (king.file >> 2) * 7;
+    let mirror = king.mirror();
     [(pawn.file ^ mirror) + 3 - (king.file ^ mirror), pawn.rank + 6 - king.rank]
 }
 

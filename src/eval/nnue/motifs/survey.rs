@@ -9,6 +9,7 @@ use super::{
     sets::{
         NOT_A, NOT_H, Pair, Sets, Team, for_all_roles, pair, pairs, swapped, take_firsts, team,
     },
+    skeleton::Skeleton,
 };
 use crate::{board::Position, eval::reach::king_zone};
 
@@ -106,8 +107,8 @@ impl<S: Simd> Army<S> {
     fn of(simd: S, pos: &Position, squads: &mut Squads<S>) -> Army<S> {
         let men = pair(simd, |color| pos.by_color(color));
         let of = |role| pos.by_role(role).0;
-        let (pawns, king, queens) =
-            (men & of(Role::Pawn), men & of(Role::King), men & of(Role::Queen));
+        let Skeleton { pawns, king, front, passers } = Skeleton::of(simd, pos);
+        let queens = men & of(Role::Queen);
         let (knights, bishops, rooks) =
             (men & of(Role::Knight), men & of(Role::Bishop), men & of(Role::Rook));
 
@@ -131,7 +132,6 @@ impl<S: Simd> Army<S> {
             (twice, attacked) = (twice | attacked & squares, attacked | squares);
         }
 
-        let front = pawns.span(1);
         Army {
             men,
             pawns,
@@ -141,7 +141,7 @@ impl<S: Simd> Army<S> {
             queens,
             king,
             pieces: men ^ pawns ^ king,
-            passers: pawns.passed(swapped(front)),
+            passers,
             front,
             zone: pair(simd, |color| king_zone(pos.king(color))),
             by_pawn: left | right,
