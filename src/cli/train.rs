@@ -36,6 +36,9 @@ pub struct Arguments {
     /// The highest learning rate
     #[arg(long, value_name = "X", default_value_t = 0.002, value_parser = fraction)]
     rate: f32,
+    /// Keep so much of the change to --from; less than 1 spares what its earlier games taught it
+    #[arg(long, value_name = "X", default_value_t = 1.0, requires = "from", value_parser = fraction)]
+    blend: f32,
     /// In a position's label, each later score counts so much of the one before it
     #[arg(long, value_name = "X", default_value_t = 0.7, value_parser = fraction)]
     lambda: f32,
@@ -61,7 +64,7 @@ fn fraction(text: &str) -> Result<f32, &'static str> {
 }
 
 pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
-    let Arguments { epochs, rate, lambda, result_share, seed, .. } = *arguments;
+    let Arguments { epochs, rate, blend, lambda, result_share, seed, .. } = *arguments;
     let by_games = Labels::Game { lambda, result_share };
     let run = TrainingRun {
         files: &arguments.files,
@@ -70,7 +73,7 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
         from: arguments.from.as_deref(),
         width: arguments.width,
         labels: arguments.teach.map_or(by_games, |neighbours| Labels::HandWritten { neighbours }),
-        schedule: Schedule { epochs, batch: arguments.batch as usize, rate, seed },
+        schedule: Schedule { epochs, batch: arguments.batch as usize, rate, blend, seed },
         threads: arguments.threads.map_or(0, usize::from),
     };
     let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  about {eta} left")?;

@@ -109,6 +109,25 @@ fn training_learns_and_a_killed_run_ends_with_the_same_network() {
 }
 
 #[test]
+fn a_blend_lies_between_the_earlier_network_and_the_trained_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let output = name(folder.path(), "blended");
+    let train = |more: &[&str]| {
+        let flags = ["train", GAMES, "--held-out", GAMES, "--output", &output, "--json"];
+        let last = run(&[&flags, more].concat()).objects().pop().unwrap();
+        last["held_out_loss"].as_f64().unwrap()
+    };
+    let [none, whole, half] =
+        ["0", "1", "0.5"].map(|blend| train(&["--from", NETWORK, "--blend", blend]));
+    assert!(none > half && half > whole, "{none}, {half}, {whole}");
+    let [earlier, written] =
+        [NETWORK, &output].map(|from| train(&["--from", from, "--epochs", "0"]));
+    assert!((earlier / none - 1.0).abs() < 1e-6, "{earlier}, {none}");
+    // Rounding the weights moves the loss a little.
+    assert!((written - half).abs() < (half - whole).min(none - half) / 2.0, "{written}, {half}");
+}
+
+#[test]
 fn a_network_can_be_taught_the_hand_written_evaluation() {
     let folder = tempfile::tempdir().unwrap();
     let output = name(folder.path(), "taught");

@@ -74,7 +74,6 @@ impl Unpacked {
 /// One thread's working memory.
 #[derive(Default)]
 pub struct Backprop {
-    sorted: Vec<Sample>,
     unpacked: Vec<Unpacked>,
     /// Within a stage, the rows of the mover's perspective. The other's differ in the lowest bit.
     motifs: Vec<u16>,
@@ -91,7 +90,10 @@ impl Backprop {
         mut gradient: Option<&mut Model>,
     ) -> Loss {
         let mut loss = Loss::default();
-        for block in samples.chunks(BLOCK) {
+        // One stage's motifs then stay in the cache, and the loops over the men are predicted.
+        let mut sorted = samples.to_vec();
+        sorted.sort_by_cached_key(|sample| (sample.stage(), sample.men() as u8));
+        for block in sorted.chunks(BLOCK) {
             loss = loss + dispatch!(Level::new(), simd => self.forward(simd, model, block));
             if let Some(gradient) = gradient.as_deref_mut() {
                 dispatch!(Level::new(), simd => self.backward(simd, model, gradient));
@@ -102,19 +104,10 @@ impl Backprop {
 
     #[inline(always)]
     fn unpack<S: Simd>(&mut self, simd: S, block: &[Sample], biases: &Row) {
-        // With equal numbers of men side by side, the loops over them are predicted.
-        let mut starts = [0; MOST_MEN + 2];
-        block.iter().for_each(|sample| starts[sample.men() + 1] += 1);
-        (1..starts.len()).for_each(|men| starts[men] += starts[men - 1]);
-        block.clone_into(&mut self.sorted);
-        for sample in block {
-            self.sorted[starts[sample.men()]] = *sample;
-            starts[sample.men()] += 1;
-        }
         self.unpacked.resize_with(block.len(), Unpacked::default);
         self.motifs.clear();
         let list = &mut MotifList::default();
-        for (unpacked, sample) in self.unpacked.iter_mut().zip(&self.sorted) {
+        for (unpacked, sample) in self.unpacked.iter_mut().zip(block) {
             let (pos, first) = (&sample.position(), self.motifs.len());
             let (buckets, rows) = (Buckets::of(pos), &mut self.motifs);
             motifs::find_structure(simd, pos, list, |_| {});
@@ -150,7 +143,7 @@ impl Backprop {
             }
         }
         let mut loss = Loss { samples: block.len() as u64, ..Loss::default() };
-        for (unpacked, sample) in self.unpacked.iter_mut().zip(&self.sorted) {
+        for (unpacked, sample) in self.unpacked.iter_mut().zip(block) {
             let expected = 1.0 / (1.0 + (-unpacked.output * sample.fade()).exp());
             let error = expected - sample.target();
             unpacked.slope = 2.0 * error * expected * (1.0 - expected) * sample.fade();

@@ -128,6 +128,14 @@ impl Model {
         Some(model)
     }
 
+    /// So much of the way from this model to another of its width.
+    pub fn towards(&self, other: &Model, share: f32) -> Model {
+        let between = |(Row(from), Row(to)): (&Row, &Row)| {
+            Row(std::array::from_fn(|lane| from[lane] + share * (to[lane] - from[lane])))
+        };
+        Model { width: self.width, rows: self.rows.iter().zip(&other.rows).map(between).collect() }
+    }
+
     pub fn quantise(&self) -> Layers {
         let Parts { strips, biases, motifs } = self.parts();
         let layer = |rows: std::ops::Range<usize>, scale: f32| {

@@ -4,7 +4,7 @@ use shakmaty::{Bitboard, Color};
 
 use crate::{
     board::{Man, Position},
-    eval::scaling,
+    eval::{nnue::Buckets, scaling},
 };
 
 pub const MOST_MEN: usize = 32;
@@ -16,7 +16,8 @@ pub struct Sample {
     kinds: [u8; MOST_MEN / 2],
     /// The rooks that may castle, on the first rank and on the last.
     castling: [u8; 2],
-    turn: Color,
+    /// Twice the stage, and 1 more if White is to move.
+    stage_and_turn: u8,
     clock: u8,
     /// The mover's expected result, and what the game gave him, in 65,535ths.
     target: u16,
@@ -39,7 +40,7 @@ impl Sample {
             occupied: pos.occupied().0,
             kinds,
             castling: [pos.castling.0 as u8, (pos.castling.0 >> 56) as u8],
-            turn: pos.turn,
+            stage_and_turn: 2 * Buckets::of(pos).stage as u8 + pos.turn as u8,
             clock: pos.clock.min(100) as u8,
             target: for_mover(target),
             result: for_mover(result),
@@ -51,6 +52,10 @@ impl Sample {
         Bitboard(self.occupied).count().min(MOST_MEN)
     }
 
+    pub fn stage(&self) -> u8 {
+        self.stage_and_turn / 2
+    }
+
     #[inline(always)]
     pub fn all_men(&self) -> impl Iterator<Item = Man> {
         Bitboard(self.occupied).into_iter().zip(0..MOST_MEN).map(|(square, at)| {
@@ -60,7 +65,8 @@ impl Sample {
 
     #[inline(always)]
     pub fn position(&self) -> Position {
-        let mut pos = Position::of_men(self.all_men(), self.turn);
+        let turn = Color::from_white(self.stage_and_turn % 2 == 1);
+        let mut pos = Position::of_men(self.all_men(), turn);
         pos.castling = Bitboard(u64::from(self.castling[0]) | u64::from(self.castling[1]) << 56);
         pos
     }

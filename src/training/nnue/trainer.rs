@@ -27,6 +27,9 @@ pub struct Schedule {
     pub batch: usize,
     /// The highest learning rate.
     pub rate: f32,
+    /// The share of the change to the weights that is kept. The rest of the result is the start,
+    /// which stands for the games that it learnt from.
+    pub blend: f32,
     pub seed: u64,
 }
 
@@ -40,6 +43,7 @@ pub enum Progress {
 }
 
 pub struct Trainer {
+    start: Model,
     adam: Adam,
     schedule: Schedule,
     samples: Vec<Sample>,
@@ -56,7 +60,8 @@ impl Trainer {
         start.numbers().for_each(|weight| weight.to_bits().hash(&mut hasher));
         let thread = |_| (Backprop::default(), Model::zero(start.width()));
         let threads = (0..rayon::current_num_threads()).map(thread).collect();
-        Trainer { adam: Adam::new(start), schedule, samples, fingerprint: hasher.finish(), threads }
+        let adam = Adam::new(start.clone());
+        Trainer { start, adam, schedule, samples, fingerprint: hasher.finish(), threads }
     }
 
     /// Goes on from the checkpoint if there is one, and returns how many samples are behind it.
@@ -94,7 +99,11 @@ impl Trainer {
             }
             listener(Progress::Epoch { epoch, training, held_out: self.loss(held_out) })?;
         }
-        Ok(self.adam.weights)
+        Ok(self.blended())
+    }
+
+    fn blended(&self) -> Model {
+        self.start.towards(&self.adam.weights, self.schedule.blend)
     }
 
     /// In an epoch.
@@ -128,7 +137,8 @@ impl Trainer {
     }
 
     fn loss(&self, samples: &[Sample]) -> Loss {
-        let of = |backprop: &mut Backprop, batch| backprop.run(&self.adam.weights, batch, None);
+        let model = &self.blended();
+        let of = |backprop: &mut Backprop, batch| backprop.run(model, batch, None);
         let losses = samples.par_chunks(self.schedule.batch).map_init(Backprop::default, of);
         losses.reduce(Loss::default, |sum, loss| sum + loss)
     }
