@@ -1,6 +1,7 @@
 //! The histories of moves: butterfly, capture, continuation, pawn and pattern.
 
-use shakmaty::{Bitboard, Square};
+use prefetch_index::prefetch_index;
+use shakmaty::{Bitboard, Color, Role, Square};
 
 use super::{
     correction::CorrectionHistory,
@@ -17,9 +18,17 @@ pub struct PieceTo(usize);
 const PIECE_TOS: usize = 1024;
 const PAWN_STRUCTURES: usize = 1 << 9;
 
+fn pawn_structure(pos: &Position) -> usize {
+    pos.pawn_key as usize % PAWN_STRUCTURES
+}
+
 impl PieceTo {
+    fn new(color: Color, role: Role, to: Square) -> PieceTo {
+        PieceTo((color as usize * 6 + role as usize) * 64 + to as usize)
+    }
+
     pub fn of(pos: &Position, mv: Move) -> PieceTo {
-        PieceTo((pos.turn as usize * 6 + pos.mover(mv) as usize) * 64 + mv.to() as usize)
+        PieceTo::new(pos.turn, pos.mover(mv), mv.to())
     }
 
     pub fn ends_on(self, square: Square) -> bool {
@@ -147,9 +156,25 @@ impl History {
         QuietHistories { butterfly: &self.butterfly, continuations }
     }
 
+    /// Asked for one by one, the scores of a node's quiet moves would each wait for memory.
+    #[inline(always)]
+    pub fn prefetch_quiets(&self, pos: &Position, context: Context) {
+        const PER_CACHE_LINE: usize = 32;
+        let PieceTo(first) = PieceTo::new(pos.turn, Role::Pawn, Square::A1);
+        let [last, before, far] = self.of_quiets(context).continuations;
+        for scores in [last, before, far, &self.pawn[pawn_structure(pos)]] {
+            for line in 0..Role::ALL.len() * 64 / PER_CACHE_LINE {
+                prefetch_index(
+                    scores.as_slice(),
+                    first + PER_CACHE_LINE * line + PER_CACHE_LINE / 2,
+                );
+            }
+        }
+    }
+
     #[inline(always)]
     pub fn with_pawns(&self, pos: &Position) -> impl Fn(Quiet) -> i32 {
-        let scores = &self.pawn[pos.pawn_key as usize % PAWN_STRUCTURES];
+        let scores = &self.pawn[pawn_structure(pos)];
         |quiet| scores[quiet.piece_to.index()].into()
     }
 
@@ -166,7 +191,7 @@ impl History {
         } else {
             let quiet = Quiet::of(pos, context.attacked, mv);
             self.update_quiet(quiet, context, bonus);
-            let scores = &mut self.pawn[pos.pawn_key as usize % PAWN_STRUCTURES];
+            let scores = &mut self.pawn[pawn_structure(pos)];
             add_bonus(&mut scores[quiet.piece_to.index()], bonus, MAX_HISTORY);
         }
     }

@@ -169,9 +169,12 @@ impl MovePicker {
 
     #[inline(always)]
     fn generate_quiet_with<S: Simd>(&mut self, simd: S, pos: &Position, history: &History) {
+        let only_checks = self.quiets == Quiets::Checks;
+        if !only_checks {
+            history.prefetch_quiets(pos, self.context);
+        }
         let checks = Checks::of(pos);
         self.ranking.clear();
-        let only_checks = self.quiets == Quiets::Checks;
         pos.quiet_moves_to(
             #[inline(always)]
             |from| if only_checks { checks.targets(pos, from) } else { Bitboard::FULL },
