@@ -13,6 +13,7 @@ use super::{
     root::RootMove,
     score::{Bound, Score},
     table_root::Shortlist,
+    trend::Trend,
     vote::Ballot,
     worker::{Aborted, Worker},
 };
@@ -27,34 +28,6 @@ pub enum Milestone<'a, 'w> {
     Move(CurrentMove),
     /// With its depth and its best moves.
     Iteration(&'a mut Worker<'w>, Depth, &'a mut [RootMove]),
-}
-
-/// How the best move has stood from one iteration to the next.
-struct Trend {
-    best: Move,
-    score: Score,
-    unchanged: usize,
-}
-
-impl Trend {
-    /// Takes in an iteration, and returns the soft time limit in percent of the usual.
-    fn patience(&mut self, best: &RootMove, nodes: u64) -> u32 {
-        self.unchanged = if best.pv[0] == self.best { self.unchanged + 1 } else { 0 };
-        let fall = self.score.to_centipawns() - best.score.to_centipawns();
-        (self.best, self.score) = (best.pv[0], best.score);
-
-        let stability = match self.unchanged {
-            0 => time_stability_0_percent(),
-            1 => time_stability_1_percent(),
-            2 => time_stability_2_percent(),
-            3 => time_stability_3_percent(),
-            4 => time_stability_4_percent(),
-            _ => time_stability_5_percent(),
-        };
-        let (most, least) = (time_no_effort_percent(), time_all_effort_percent());
-        let effort = most - ((most - least) as u64 * best.nodes / nodes.max(1)) as i32;
-        (stability * effort * (100 + fall.clamp(0, time_max_fall_percent())) / (100 * 100)) as u32
-    }
 }
 
 impl Worker<'_> {
@@ -79,10 +52,11 @@ impl Worker<'_> {
         let (limits, position) = (request.limits, request.game.position());
         let root = Node::root(Position::of(position));
         let wanted = request.variations.clamp(1, moves.len());
+        let earlier = self.tt.probe(root.pos.key, 0).filter(|entry| entry.depth > 0);
+        let mut trend = Trend::new(earlier.map(|entry| entry.score));
         let mut root_moves = self.root_moves(&root, moves);
 
         let mut completed = 1;
-        let mut trend = Trend { best: Move::NONE, score: -Score::INFINITY, unchanged: 0 };
         for depth in 1..=request.last_depth() {
             let finished = self.iterate(&root, &mut root_moves, wanted, depth, moves, listener);
             if finished.is_ok() {

@@ -31,6 +31,7 @@ mod searcher;
 mod stack;
 mod syzygy_files;
 mod table_root;
+mod trend;
 mod tt;
 mod tunable;
 mod vote;

@@ -254,6 +254,8 @@ tunables! {
     /// And again, from the first if the best move took no nodes to the second if it took all.
     time_no_effort_percent = 220, 120..=300, 9;
     time_all_effort_percent = 47, 25..=100, 4;
-    /// And one percent more for each centipawn that the score has fallen, up to so many.
-    time_max_fall_percent = 50, 0..=120, 6;
+    /// And again, from the first if the score holds to the second if it has fallen by the base.
+    time_no_fall_percent = 85, 50..=120, 4;
+    time_full_fall_percent = 185, 120..=280, 8;
+    time_fall_base = 40, 10..=100, 4;
 }
