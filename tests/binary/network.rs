@@ -117,12 +117,11 @@ fn a_blend_lies_between_the_earlier_network_and_the_trained_one() {
         let last = run(&[&flags, more].concat()).objects().pop().unwrap();
         last["held_out_loss"].as_f64().unwrap()
     };
-    let [none, whole, half] =
-        ["0", "1", "0.5"].map(|blend| train(&["--from", NETWORK, "--blend", blend]));
+    let loss_of = |network: &str| train(&["--from", network, "--epochs", "0"]);
+    let [(none, kept), (half, written), (whole, _)] = ["0", "0.5", "1"]
+        .map(|blend| (train(&["--from", NETWORK, "--blend", blend]), loss_of(&output)));
     assert!(none > half && half > whole, "{none}, {half}, {whole}");
-    let [earlier, written] =
-        [NETWORK, &output].map(|from| train(&["--from", from, "--epochs", "0"]));
-    assert!((earlier / none - 1.0).abs() < 1e-6, "{earlier}, {none}");
+    assert!((kept / loss_of(NETWORK) - 1.0).abs() < 1e-6, "{kept}");
     // Rounding the weights moves the loss a little.
     assert!((written - half).abs() < (half - whole).min(none - half) / 2.0, "{written}, {half}");
 }
