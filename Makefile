@@ -87,7 +87,7 @@ SEED ?= 1
 GAMES ?= 20000
 NETWORK := src/eval/nnue/clockmate.nnue
 PLAY ?= --nodes 400 --taper --chess960 10
-TRAIN ?= --epochs 1 --rate 0.0006 --batch 16384 --lambda 0.85 --result-share 0
+TRAIN ?= --epochs 2 --rate 0.0005 --blend 0.5 --lambda 0.6 --result-share 0.08
 network: engine
 	mkdir -p games
 	"$(ENGINE)" selfplay games/$(SEED).games --seed $(SEED) --games $(GAMES) $(PLAY)
