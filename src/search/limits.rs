@@ -146,10 +146,24 @@ impl<'a> Timer<'a> {
 fn allot(clock: GameClock, overhead: Duration) -> (Duration, Duration) {
     let available = clock.remaining.saturating_sub(overhead);
     let part = |time: Duration, percent: i32| time * percent as u32 / 100;
-    let moves = clock.moves_to_go.unwrap_or(u32::MAX).clamp(1, time_moves_to_go() as u32);
-    let share = available / moves + part(clock.increment, time_increment_percent());
+    let moves = moves_ahead(clock);
+    // Each later move loses time on its way too, which a small increment does not make up.
+    let lag = part(overhead, time_lag_percent()).saturating_sub(clock.increment);
+    let reserve = (lag * (moves - 1)).min(part(available, time_max_reserve_percent()));
+    let share = (available - reserve) / moves + part(clock.increment, time_increment_percent());
     let hard = part(share, time_hard_percent()).min(part(available, time_max_percent()));
     (part(share, time_soft_percent()).min(hard), hard)
+}
+
+/// How many moves share the time. The less an increment adds to it, the longer it must last.
+fn moves_ahead(clock: GameClock) -> u32 {
+    if let Some(moves) = clock.moves_to_go {
+        return moves.clamp(1, time_period_moves() as u32);
+    }
+    let ample = clock.remaining / time_ample_increment_divisor() as u32;
+    let lack = ample.saturating_sub(clock.increment).as_secs_f32() / ample.as_secs_f32().max(1e-9);
+    let (few, many) = (time_moves_to_go() as f32, time_sudden_death_moves() as f32);
+    (few + lack * (many - few)).round() as u32
 }
 
 #[cfg(test)]
@@ -166,6 +180,18 @@ mod tests {
                 [remaining, increment, 20].map(Duration::from_millis);
             let (soft, hard) = allot(GameClock { remaining, increment, moves_to_go }, overhead);
             assert_eq!((soft.as_millis(), hard.as_millis()), limits);
+        }
+    }
+
+    #[test]
+    fn a_long_game_at_sudden_death_outlasts_a_steady_lag() {
+        let [mut remaining, overhead, lag] = [60_000, 200, 20].map(Duration::from_millis);
+        for number in 1..=180 {
+            let clock = GameClock { remaining, increment: Duration::ZERO, moves_to_go: None };
+            // The last iteration runs past the soft limit.
+            let spent = allot(clock, overhead).0 * 3 / 2 + lag;
+            assert!(spent < remaining, "lost on time at move {number}");
+            remaining -= spent;
         }
     }
 

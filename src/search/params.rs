@@ -236,8 +236,15 @@ tunables! {
     /// A thread's vote is its depth, times this and its lead over the lowest score.
     vote_base = 20, 2..=80, 4;
 
-    /// The moves that the remaining time is shared among when the control does not say.
+    /// The moves that the remaining time is shared among: with an increment of at least that time
+    /// over the divisor, with none, and at most in a repeating control.
     time_moves_to_go = 21, 10..=45, 2;
+    time_ample_increment_divisor = 100, 40..=300, 13;
+    time_sudden_death_moves = 21, 10..=60, 3;
+    time_period_moves = 21, 10..=60, 3;
+    /// So much of the overhead is kept for each of those moves, but no more of the time than this.
+    time_lag_percent = 50, 0..=100, 5;
+    time_max_reserve_percent = 90, 25..=95, 4;
     time_increment_percent = 75, 30..=100, 4;
     /// Of a move's share: no iteration begins after the first, and all stops at the second.
     time_soft_percent = 70, 30..=120, 4;
