@@ -122,8 +122,7 @@ fn a_blend_lies_between_the_earlier_network_and_the_trained_one() {
         .map(|blend| (train(&["--from", NETWORK, "--blend", blend]), loss_of(&output)));
     assert!(none > half && half > whole, "{none}, {half}, {whole}");
     assert!((kept / loss_of(NETWORK) - 1.0).abs() < 1e-6, "{kept}");
-    // Rounding the weights moves the loss a little.
-    assert!((written - half).abs() < (half - whole).min(none - half) / 2.0, "{written}, {half}");
+    assert!((written / half - 1.0).abs() < 1e-3, "{written}, {half}");
 }
 
 #[test]

@@ -136,6 +136,27 @@ impl Model {
         Model { width: self.width, rows: self.rows.iter().zip(&other.rows).map(between).collect() }
     }
 
+    /// With each weight on a step that a network's file can hold. The output weights' steps are so
+    /// coarse that rounding to the nearest would undo most of a gentle run, so those are dithered.
+    pub fn rounded(mut self) -> Model {
+        /// Less than a whole step, so that a weight that has not moved stays.
+        const DITHER: f32 = 0.98;
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut round = |rows: &mut [Row], scale: f32, dither: f32| {
+            for weight in rows.iter_mut().flat_map(|row| &mut row.0) {
+                *weight = (*weight * scale + dither * (random.f32() - 0.5)).round() / scale;
+            }
+        };
+        let Parts { strips, motifs, .. } = self.parts_mut();
+        round(motifs, INPUT_SCALE, 0.0);
+        for strip in strips {
+            let (inputs, outputs) = strip.split_at_mut(FIRST_OUTPUT_ROW);
+            round(inputs, INPUT_SCALE, 0.0);
+            round(outputs, OUTPUT_SCALE, DITHER);
+        }
+        self
+    }
+
     pub fn quantise(&self) -> Layers {
         let Parts { strips, biases, motifs } = self.parts();
         let layer = |rows: std::ops::Range<usize>, scale: f32| {
@@ -188,6 +209,18 @@ impl Model {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn rounding_keeps_a_small_change_to_the_output_weights_and_makes_none() {
+        let start = Model::random(Width::new(LANES).unwrap(), 1).rounded();
+        assert!(start.clone().rounded() == start);
+
+        let mut moved = start.clone();
+        moved.numbers_mut().for_each(|weight| *weight += 0.25 / OUTPUT_SCALE);
+        let [before, after] = [start, moved.rounded()].map(|model| model.quantise().output);
+        let steps: i16 = after.iter().zip(&before).map(|(after, before)| after - before).sum();
+        assert!((0.22..0.28).contains(&(f32::from(steps) / before.len() as f32)), "{steps}");
+    }
 
     #[test]
     fn each_motif_row_is_in_just_the_family_that_it_names() {

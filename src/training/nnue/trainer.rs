@@ -99,11 +99,12 @@ impl Trainer {
             }
             listener(Progress::Epoch { epoch, training, held_out: self.loss(held_out) })?;
         }
-        Ok(self.blended())
+        Ok(self.result())
     }
 
-    fn blended(&self) -> Model {
-        self.start.towards(&self.adam.weights, self.schedule.blend)
+    /// What would be written if the run ended now.
+    fn result(&self) -> Model {
+        self.start.towards(&self.adam.weights, self.schedule.blend).rounded()
     }
 
     /// In an epoch.
@@ -137,7 +138,7 @@ impl Trainer {
     }
 
     fn loss(&self, samples: &[Sample]) -> Loss {
-        let model = &self.blended();
+        let model = &self.result();
         let of = |backprop: &mut Backprop, batch| backprop.run(model, batch, None);
         let losses = samples.par_chunks(self.schedule.batch).map_init(Backprop::default, of);
         losses.reduce(Loss::default, |sum, loss| sum + loss)
