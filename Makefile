@@ -86,8 +86,8 @@ bench: engine
 SEED ?= 1
 GAMES ?= 20000
 NETWORK := src/eval/nnue/clockmate.nnue
-PLAY ?= --nodes 400 --taper --chess960 10
-TRAIN ?= --epochs 2 --rate 0.0005 --blend 0.5 --lambda 0.6 --result-share 0.08
+PLAY ?= --nodes 2000 --taper --chess960 10
+TRAIN ?= --epochs 2 --batch 16384 --rate 0.0001 --blend 0.9 --lambda 0.75 --result-share 0.03
 network: engine
 	mkdir -p games
 	"$(ENGINE)" selfplay games/$(SEED).games --seed $(SEED) --games $(GAMES) $(PLAY)
