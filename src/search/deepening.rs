@@ -17,7 +17,10 @@ use super::{
     vote::Ballot,
     worker::{Aborted, Worker},
 };
-use crate::board::{Move, Position};
+use crate::{
+    board::{Move, Position},
+    eval::Phase,
+};
 
 /// Until then the root's moves pass too quickly to be read.
 const QUIET_TIME: Duration = Duration::from_secs(3);
@@ -53,7 +56,8 @@ impl Worker<'_> {
         let root = Node::root(Position::of(position));
         let wanted = request.variations.clamp(1, moves.len());
         let earlier = self.tt.probe(root.pos.key, 0).filter(|entry| entry.depth > 0);
-        let mut trend = Trend::new(earlier.map(|entry| entry.score));
+        let expected = earlier.map(|entry| entry.score);
+        let mut trend = Trend::new(expected, Phase::of(&root.pos), limits.clock);
         let mut root_moves = self.root_moves(&root, moves);
 
         let mut completed = 1;

@@ -46,6 +46,14 @@ pub struct GameClock {
     pub moves_to_go: Option<u32>,
 }
 
+impl GameClock {
+    /// How well the increment would carry the game once the time is spent, from 0 to 100.
+    pub fn ample_percent(self) -> i32 {
+        let ample = self.remaining / time_ample_increment_divisor() as u32;
+        (100 * self.increment.as_nanos() / ample.as_nanos().max(1)).min(100) as i32
+    }
+}
+
 /// How another thread steers one search. Its time runs from when this is made.
 #[derive(Debug)]
 pub struct Signals {
@@ -146,24 +154,13 @@ impl<'a> Timer<'a> {
 fn allot(clock: GameClock, overhead: Duration) -> (Duration, Duration) {
     let available = clock.remaining.saturating_sub(overhead);
     let part = |time: Duration, percent: i32| time * percent as u32 / 100;
-    let moves = moves_ahead(clock);
+    let moves = clock.moves_to_go.unwrap_or(u32::MAX).clamp(1, time_moves_to_go() as u32);
     // Each later move loses time on its way too, which a small increment does not make up.
     let lag = part(overhead, time_lag_percent()).saturating_sub(clock.increment);
     let reserve = (lag * (moves - 1)).min(part(available, time_max_reserve_percent()));
     let share = (available - reserve) / moves + part(clock.increment, time_increment_percent());
     let hard = part(share, time_hard_percent()).min(part(available, time_max_percent()));
     (part(share, time_soft_percent()).min(hard), hard)
-}
-
-/// How many moves share the time. The less an increment adds to it, the longer it must last.
-fn moves_ahead(clock: GameClock) -> u32 {
-    if let Some(moves) = clock.moves_to_go {
-        return moves.clamp(1, time_period_moves() as u32);
-    }
-    let ample = clock.remaining / time_ample_increment_divisor() as u32;
-    let lack = ample.saturating_sub(clock.increment).as_secs_f32() / ample.as_secs_f32().max(1e-9);
-    let (few, many) = (time_moves_to_go() as f32, time_sudden_death_moves() as f32);
-    (few + lack * (many - few)).round() as u32
 }
 
 #[cfg(test)]
@@ -180,6 +177,19 @@ mod tests {
                 [remaining, increment, 20].map(Duration::from_millis);
             let (soft, hard) = allot(GameClock { remaining, increment, moves_to_go }, overhead);
             assert_eq!((soft.as_millis(), hard.as_millis()), limits);
+        }
+    }
+
+    #[test]
+    fn an_increment_is_ample_from_a_hundredth_of_the_time() {
+        for (remaining, increment, percent) in
+            [(60_000, 0, 0), (60_000, 150, 25), (60_000, 600, 100), (0, 600, 100), (0, 0, 0)]
+        {
+            let [remaining, increment] = [remaining, increment].map(Duration::from_millis);
+            assert_eq!(
+                GameClock { remaining, increment, moves_to_go: None }.ample_percent(),
+                percent
+            );
         }
     }
 

@@ -236,12 +236,8 @@ tunables! {
     /// A thread's vote is its depth, times this and its lead over the lowest score.
     vote_base = 20, 2..=80, 4;
 
-    /// The moves that the remaining time is shared among: with an increment of at least that time
-    /// over the divisor, with none, and at most in a repeating control.
+    /// The remaining time is shared among so many moves, or those to the next control if fewer.
     time_moves_to_go = 21, 10..=45, 2;
-    time_ample_increment_divisor = 100, 40..=300, 13;
-    time_sudden_death_moves = 21, 10..=60, 3;
-    time_period_moves = 21, 10..=60, 3;
     /// So much of the overhead is kept for each of those moves, but no more of the time than this.
     time_lag_percent = 50, 0..=100, 5;
     time_max_reserve_percent = 90, 25..=95, 4;
@@ -265,4 +261,13 @@ tunables! {
     time_no_fall_percent = 85, 50..=120, 4;
     time_full_fall_percent = 185, 120..=280, 8;
     time_fall_base = 40, 10..=100, 4;
+    /// And again, by the lead: none, the edge between a draw and a win, and three times that.
+    time_level_percent = 60, 30..=150, 6;
+    time_edge_percent = 115, 80..=250, 8;
+    time_decided_percent = 60, 30..=150, 6;
+    time_edge_score = 150, 60..=300, 12;
+    /// And again, from 100 with all the pieces to this with none.
+    time_ending_percent = 240, 60..=350, 15;
+    /// Those two count in full with an increment of the remaining time over this, and not at all with none.
+    time_ample_increment_divisor = 100, 40..=300, 13;
 }

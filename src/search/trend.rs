@@ -1,7 +1,10 @@
 //! How the best move and its score stand from one iteration to the next, and the time that this earns.
 
-use super::{params::*, root::RootMove, score::Score};
-use crate::board::Move;
+use super::{limits::GameClock, params::*, root::RootMove, score::Score};
+use crate::{
+    board::Move,
+    eval::{Phase, Tapered},
+};
 
 pub struct Trend {
     best: Move,
@@ -10,11 +13,14 @@ pub struct Trend {
     scores: [Option<Score>; 3],
     /// What the search of the move before made of this position.
     expected: Option<Score>,
+    phase: Phase,
+    ample_percent: i32,
 }
 
 impl Trend {
-    pub fn new(expected: Option<Score>) -> Trend {
-        Trend { best: Move::NONE, unchanged: 0, scores: [None; _], expected }
+    pub fn new(expected: Option<Score>, phase: Phase, clock: Option<GameClock>) -> Trend {
+        let ample_percent = clock.map_or(0, GameClock::ample_percent);
+        Trend { best: Move::NONE, unchanged: 0, scores: [None; _], expected, phase, ample_percent }
     }
 
     /// Takes in an iteration, and returns the soft time limit in percent of the usual.
@@ -41,19 +47,35 @@ impl Trend {
         let (calm, alarmed, base) =
             (time_no_fall_percent(), time_full_fall_percent(), time_fall_base());
         let worry = calm + (alarmed - calm) * fall.clamp(0, base) / base;
-        (stability * effort * worry / (100 * 100)) as u32
+        (stability * effort * worry / (100 * 100) * self.stakes(best.score) / 100) as u32
+    }
+
+    /// In percent. A game is decided where a lead just wins or just fails to, and the fewer pieces
+    /// there are, the fewer such moves are still to come. But only an increment pays for the rest.
+    fn stakes(&self, score: Score) -> i32 {
+        let (lead, edge) = (score.to_centipawns().abs(), time_edge_score());
+        let (far, distance) = if lead < edge {
+            (time_level_percent(), edge - lead)
+        } else {
+            (time_decided_percent(), ((lead - edge) / 2).min(edge))
+        };
+        let balance = time_edge_percent() + (far - time_edge_percent()) * distance / edge;
+        let stakes = balance * Tapered::new(100, time_ending_percent()).at(self.phase) / 100;
+        100 + (stakes - 100) * self.ample_percent / 100
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
     use shakmaty::Square;
     use smallvec::smallvec;
 
     use super::{super::score::Bound, *};
 
     fn patience(expected: Option<i32>, scores: [i32; 6]) -> u32 {
-        let mut trend = Trend::new(expected.map(Score::centipawns));
+        let mut trend = Trend::new(expected.map(Score::centipawns), Phase(Phase::FULL), None);
         scores.map(|score| {
             let (score, pv) =
                 (Score::centipawns(score), smallvec![Move::plain(Square::E2, Square::E4)]);
@@ -69,5 +91,25 @@ mod tests {
         assert!(patience(None, [30, 30, 30, 0, 0, 0]) > patience(Some(30), [0; _]));
         assert_eq!(patience(None, [30, 30, 0, 0, 0, 0]), steady);
         assert!(patience(Some(9_000), [0; _]) < 3 * steady);
+    }
+
+    #[test]
+    fn the_stakes_are_highest_at_the_edge_of_a_win_and_in_an_ending() {
+        let trend = |phase, increment| {
+            let [remaining, increment] = [60, increment].map(Duration::from_secs);
+            Trend::new(
+                None,
+                Phase(phase),
+                Some(GameClock { remaining, increment, moves_to_go: None }),
+            )
+        };
+        let stakes = |phase, score| trend(phase, 1).stakes(score);
+        for (lead, percent) in [(0, 60), (75, 88), (150, 115), (300, 88), (450, 60), (9_000, 60)] {
+            assert_eq!(stakes(Phase::FULL, Score::centipawns(lead)), percent);
+            assert_eq!(stakes(Phase::FULL, Score::centipawns(-lead)), percent);
+        }
+        assert_eq!(stakes(Phase::FULL, Score::mated_in(4)), 60);
+        assert_eq!(stakes(0, Score::centipawns(150)), 276);
+        assert_eq!(trend(0, 0).stakes(Score::centipawns(150)), 100);
     }
 }
