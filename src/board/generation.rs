@@ -78,9 +78,15 @@ impl Position {
 
     pub fn legal_moves(&self) -> ArrayVec<Move, MOST_MOVES> {
         let mut moves = ArrayVec::new();
-        self.noisy_moves(|mv| moves.push(mv));
-        self.quiet_moves(|mv| moves.push(mv));
-        moves.retain(|mv| self.is_safe(*mv));
+        // The other men's moves are generated only where they answer a check.
+        let doubtful = self.pinned.with(self.king(self.turn));
+        let mut add = |mv: Move| {
+            if !(doubtful.contains(mv.from()) || mv.is_en_passant()) || self.is_safe(mv) {
+                moves.push(mv);
+            }
+        };
+        self.noisy_moves(&mut add);
+        self.quiet_moves(add);
         moves
     }
 

@@ -1,15 +1,15 @@
 //! What the policy sees of a position and of an attacking move.
 
-use arrayvec::ArrayVec;
 use shakmaty::{Bitboard, ByRole, Color, Role, Square, attacks};
 
 use super::{Moves, forcing, reach::Reach};
-use crate::board::{Checks, Move, Position};
+use crate::board::{Checks, Move, Position, attacks_of};
 
 /// Rows of the policy's weights: one from each of a run of groups.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub struct Features {
-    pub rows: ArrayVec<u16, 16>,
+    rows: [u16; 16],
+    groups: usize,
     /// Where the next group begins.
     pub(super) end: usize,
 }
@@ -23,21 +23,28 @@ impl Features {
 
     /// Stands for a move where no move mates.
     pub fn of_no_move() -> Features {
-        Features::from(0).with([(0, 1)])
+        *Features::from(0).with([(0, 1)])
     }
 
+    #[inline(always)]
+    pub fn rows(&self) -> &[u16] {
+        &self.rows[..self.groups]
+    }
+
+    #[inline(always)]
     fn from(row: usize) -> Features {
-        Features { rows: ArrayVec::new(), end: row }
+        Features { rows: [0; _], groups: 0, end: row }
     }
 
     /// A group with a row for each mix of these counts. Each count is kept below its limit.
     #[inline(always)]
-    fn with<const N: usize>(mut self, counts: [(usize, usize); N]) -> Features {
+    fn with<const N: usize>(&mut self, counts: [(usize, usize); N]) -> &mut Features {
         let (mut row, mut size) = (0, 1);
         for (count, limit) in counts {
             (row, size) = (row * limit + count.min(limit - 1), size * limit);
         }
-        self.rows.push((self.end + row) as u16);
+        self.rows[self.groups] = (self.end + row) as u16;
+        self.groups += 1;
         self.end += size;
         self
     }
@@ -108,7 +115,7 @@ impl<'a> Scene<'a> {
             let foremost = color.fold_wb(pawns.last(), pawns.first());
             (foremost.map_or(5, |pawn| 6 - color.relative_rank(pawn.rank()) as usize), 5)
         };
-        Features::from(Features::OF_SCENE)
+        *Features::from(Features::OF_SCENE)
             .with([scale(self.moves as usize - 2, 10)])
             .with([flag(pos.is_check()), count(self.flights, 6)])
             .with([from_edge(king.file() as usize), from_edge(king.rank() as usize)])
@@ -132,10 +139,8 @@ impl<'a> Scene<'a> {
         let arriving = mv.promotion().unwrap_or(mover);
         let (role, man) = ((arriving as usize - 1, 6), arriving.of(pos.turn));
         let occupied = pos.occupied().without(*king).without(from);
-        let (before, after) = (
-            attacks::attacks(from, mover.of(pos.turn), occupied),
-            attacks::attacks(to, man, occupied),
-        );
+        let (before, after) =
+            (attacks_of(from, mover.of(pos.turn), occupied), attacks_of(to, man, occupied));
         let (is_direct, is_check) = (after.contains(*king), self.checks.include(pos, mv));
         let check = flag(is_direct || is_check);
         let peril = |square: Square| {
@@ -148,11 +153,11 @@ impl<'a> Scene<'a> {
         let approach = (from.distance(*king) as i32 - to.distance(*king) as i32).signum() + 1;
         let freed = before & *ring & !ours.twice & !after & !pos.by_color(!pos.turn);
         let next_checks = after & self.checking_squares[arriving] & !pos.by_color(pos.turn);
-        let screens = match attacks::attacks(to, man, Bitboard::EMPTY).contains(*king) {
+        let screens = match attacks_of(to, man, Bitboard::EMPTY).contains(*king) {
             true => (attacks::between(to, *king) & occupied).count().min(2),
             false => 3,
         };
-        Features::from(Features::OF_MOVE)
+        *Features::from(Features::OF_MOVE)
             .with([role, (usize::from(is_direct) + 2 * usize::from(is_check && !is_direct), 3)])
             .with([role, (files.max(ranks).saturating_sub(1), 5), (files.min(ranks), 4)])
             .with([role, (approach as usize, 3)])
@@ -167,6 +172,7 @@ impl<'a> Scene<'a> {
     }
 
     /// What can be seen once it is made.
+    #[inline(always)]
     pub fn of_outcome(&self, mv: Move) -> Features {
         let (us, child) = (self.pos.turn, &self.pos.after(mv));
         let (ours, theirs) = (Reach::of(child, us), Reach::of(child, !us));
@@ -183,7 +189,7 @@ impl<'a> Scene<'a> {
             promotes |= reply.promotion().is_some();
         }
         let (check, next_checks) = (flag(child.is_check()), ours.checks(child, us));
-        Features::from(Features::OF_OUTCOME)
+        *Features::from(Features::OF_OUTCOME)
             .with([scale(replies.len(), 11), check])
             .with([(flights, 5), check])
             .with([scale(replies.len() - flights, 6), check])

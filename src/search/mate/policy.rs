@@ -3,6 +3,7 @@
 use std::{fmt, sync::LazyLock};
 
 use arrayvec::ArrayVec;
+use fearless_simd::{Level, dispatch};
 
 use super::features::{Features, Scene};
 use crate::board::{MOST_MOVES, Move};
@@ -21,7 +22,7 @@ pub struct Perceptron {
 impl Perceptron {
     #[inline(always)]
     pub fn add(&self, mut sums: Row, features: &Features) -> Row {
-        for &row in &features.rows {
+        for &row in features.rows() {
             let row = &self.rows[usize::from(row)];
             sums = std::array::from_fn(|unit| sums[unit] + row[unit]);
         }
@@ -77,10 +78,11 @@ impl Policy {
     /// The logarithm of each move's chance.
     pub fn glance(&self, scene: &Scene, moves: &[Move]) -> ArrayVec<f32, MOST_MOVES> {
         let shared = self.glance.add(Row::default(), &scene.features);
-        let logit = |features| self.glance.output(&self.glance.add(shared, &features));
-        let none = logit(Features::of_no_move());
-        let mut logits: ArrayVec<f32, MOST_MOVES> =
-            moves.iter().map(|&mv| logit(scene.of_move(mv))).collect();
+        let none = self.glance.output(&self.glance.add(shared, &Features::of_no_move()));
+        let mut logits = ArrayVec::<f32, MOST_MOVES>::new();
+        dispatch!(Level::new(), _simd => for &mv in moves {
+            logits.push(self.glance.output(&self.glance.add(shared, &scene.of_move(mv))));
+        });
         let most = logits.iter().copied().fold(none, f32::max);
         let sum: f32 = logits.iter().chain([&none]).map(|logit| (logit - most).exp()).sum();
         let total = most + sum.ln();
@@ -90,9 +92,12 @@ impl Policy {
 
     /// The same for one move, given what the glance said of it.
     pub fn look(&self, scene: &Scene, mv: Move, glance: f32) -> f32 {
-        let features = [&scene.features, &scene.of_move(mv), &scene.of_outcome(mv)];
-        let sums = features.iter().fold(Row::default(), |sums, each| self.look.add(sums, each));
-        -(1.0 + (-glance - self.look.output(&sums)).exp()).ln()
+        let correction = dispatch!(Level::new(), _simd => {
+            let sums = self.look.add(Row::default(), &scene.features);
+            let sums = self.look.add(sums, &scene.of_move(mv));
+            self.look.output(&self.look.add(sums, &scene.of_outcome(mv)))
+        });
+        -(1.0 + (-glance - correction).exp()).ln()
     }
 }
 

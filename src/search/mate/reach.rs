@@ -2,7 +2,7 @@
 
 use shakmaty::{Bitboard, ByRole, Color, Role, attacks};
 
-use crate::board::{Position, forward};
+use crate::board::{Position, attacks_of, forward};
 
 /// Through the enemy king, which cannot hide behind itself.
 #[derive(Default)]
@@ -24,7 +24,7 @@ impl Reach {
         reach.add(Role::King, attacks::king_attacks(pos.king(color)));
         for role in [Role::Knight, Role::Bishop, Role::Rook, Role::Queen] {
             for from in pos.men(color, role) {
-                let squares = attacks::attacks(from, role.of(color), occupied);
+                let squares = attacks_of(from, role.of(color), occupied);
                 reach.add(role, squares);
                 reach.mobility += (squares & !own).count();
             }

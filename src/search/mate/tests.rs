@@ -108,6 +108,30 @@ fn a_check_that_only_a_special_move_gives_can_mate() {
 }
 
 #[test]
+fn no_mate_in_one_is_passed_over() {
+    let (mut random, mut mates) = (fastrand::Rng::with_seed(1), 0);
+    for start in [
+        "r3k2r/1P4P1/2N1B3/3pP2N/Q2R3B/8/1p4p1/R3K2R w KQkq d6",
+        "1B2R3/q4P1n/5b2/1pPk2pR/Q1N1p3/1n3P1N/B2P2r1/4K2b w - b6",
+    ] {
+        for _ in 0..400 {
+            let mut position = fen::parse(start).unwrap();
+            while let Some(next) = random.choice(position.legal_moves())
+                && position.fullmoves().get() < 20
+            {
+                let is_mate = |mv| position.clone().play(mv).unwrap().is_checkmate();
+                let expected = position.legal_moves().into_iter().any(is_mate);
+                let found = super::forcing::mate_in_one(&crate::board::Position::of(&position));
+                assert_eq!(found.is_some(), expected, "{}", fen::write(&position));
+                mates += usize::from(expected);
+                position.play_unchecked(next);
+            }
+        }
+    }
+    assert!(mates > 1_000, "{mates}");
+}
+
+#[test]
 fn a_mate_may_not_pass_through_a_third_repetition() {
     let mut searcher = without_tables();
     let mut game = Game::new(fen::parse("7k/8/6K1/8/8/8/8/5R2 b").unwrap());

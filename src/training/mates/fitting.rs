@@ -46,7 +46,7 @@ fn descend(perceptron: &mut Perceptron, features: &[&Features], step: f32) {
     let sums = features.iter().fold(Row::default(), |sums, each| perceptron.add(sums, each));
     let Some((output, rows)) = perceptron.rows.split_last_mut() else { return };
     let change: Row = std::array::from_fn(|unit| step * output[unit] * f32::from(sums[unit] > 0.0));
-    for &row in features.iter().flat_map(|each| &each.rows) {
+    for &row in features.iter().flat_map(|each| each.rows()) {
         rows[usize::from(row)].iter_mut().zip(change).for_each(|(weight, by)| *weight -= by);
     }
     output.iter_mut().zip(sums).for_each(|(weight, sum)| *weight -= step * sum.max(0.0));
